@@ -1,0 +1,3 @@
+from mcpe_engine.cli import main
+
+main()

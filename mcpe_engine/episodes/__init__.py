@@ -1,0 +1,1 @@
+"""Episodes: sampled, typed or uploaded."""

@@ -1,0 +1,1 @@
+"""The update rules, and the catalogue that lists them."""

@@ -1,0 +1,1 @@
+"""Tabular problems, and the ways to write one."""
