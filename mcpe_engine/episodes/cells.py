@@ -1,0 +1,176 @@
+"""From a CSV file or spreadsheet rows to named columns of text, whatever surrounds the table."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any, NamedTuple
+
+from mcpe_engine.episodes.assembly import MAX_STEPS, stated_gamma
+from mcpe_engine.episodes.notation import number_in
+from mcpe_engine.episodes.questions import quoted
+from mcpe_engine.errors import InputError
+
+MAX_TITLE_ROWS = 50
+MAX_COLUMNS = 1000
+_HEAD_BYTES = 1 << 16
+_BATCH_ROWS = 50_000
+
+# Of two headings with one meaning, the earlier here is used.
+HEADINGS = {
+    "episode": "episode episodeid episodeno episodenumber episodenum episodeindex episodeidx epsid ep eps "
+    "trajectory trajectoryid traj rollout trial",
+    "state": "state states currentstate s st observation obs",
+    "reward": "reward rewards rew r rt rt1",
+    "action": "action actions act a at",
+    "next_state": "nextstate statenext newstate snext nexts sprime st1 nextobservation nextobs newobs next",
+    "terminated": "terminated terminal isterminal terminations done dones isdone",
+    "truncated": "truncated truncations cutoff timeout timeouts",
+    "target_prob": "targetprob targetprobability pi π",
+    "behaviour_prob": "behaviourprob behaviorprob behaviourprobability behaviorprobability b mu μ",
+    "gamma": "gamma γ",
+    "step": "step t timestep stepindex stepnumber",
+}
+_SPELLINGS = {role: spellings.split() for role, spellings in HEADINGS.items()}
+
+
+class Header(NamedTuple):
+    line: int
+    width: int
+    columns: dict[str, int]  # from role to position
+    gammas: list[tuple[int, str]]  # stated above the table
+    unused: list[str]
+
+
+@dataclass
+class Cells:
+    header: Header
+    columns: dict[str, Any]  # from role to an Arrow array of text
+    line_of: Callable[[int], int]  # from row to line
+    delimiter: str = ""
+
+
+def find_header(rows: Iterable[tuple[int, Sequence[str]]]) -> Header | None:
+    """The row of column names among the first (line, cells), if this is a table."""
+    gammas = []
+    incomplete = None
+    for line, row in islice(rows, MAX_TITLE_ROWS):
+        if (gamma := stated_gamma(" ".join(row).strip(), needs_sign=False)) and re.search(r"\d", gamma):
+            gammas.append((line, gamma))
+        if len(row) > MAX_COLUMNS or any(number_in(cell) is not None for cell in row):
+            continue
+        keys = list(map(_key, row))
+        found = {role: next(filter(keys.__contains__, names), None) for role, names in _SPELLINGS.items()}
+        columns = {role: keys.index(key) for role, key in found.items() if key}
+        if "state" in columns and "reward" in columns:
+            if twice := next((role for role in columns if keys.count(found[role] or "") > 1), None):
+                raise InputError(f"Line {line}: two columns are called {twice}. Remove or rename one.")
+            unused = [cell.strip() for at, cell in enumerate(row) if at not in columns.values()]
+            return Header(line, len(row), columns, gammas, list(filter(None, unused)))
+        if len(columns) > 1 and {"episode", "state", "reward"} & set(keys) and not incomplete:
+            missing = " or ".join(role for role in ("state", "reward") if role not in columns)
+            incomplete = (
+                f"Line {line}: the table has no {missing} column. It needs episode, state and reward."
+            )
+    if incomplete:
+        raise InputError(incomplete)
+    return None
+
+
+def _key(heading: str) -> str:
+    """`Next state`, `next_state` and `NextState (id)` are one heading."""
+    bare = re.sub(r"[(\[].*", "", heading.strip().casefold()[:80])
+    return re.sub(r"[\W_]", "", re.sub(r"(?<=\w)['′’]$", "next", bare))
+
+
+def cells_of_csv(data: bytes) -> Cells | None:
+    """None if `data`, which is valid UTF-8, is not a table."""
+    head = data[:_HEAD_BYTES]
+    lines = head.splitlines(keepends=True)[:MAX_TITLE_ROWS]
+    for delimiter in ",;\t|":
+        rows = (_row(line.decode("utf-8-sig", "ignore"), delimiter) for line in lines)
+        if header := find_header(enumerate(rows, 1)):
+            return _body(data, sum(map(len, lines[: header.line])), header, delimiter)
+    return None
+
+
+def _row(line: str, delimiter: str) -> list[str]:
+    return next(csv.reader([line.rstrip("\r\n")], delimiter=delimiter, skipinitialspace=True), [])
+
+
+def _body(data: bytes, start: int, header: Header, delimiter: str) -> Cells:
+    import pyarrow as pa
+    from pyarrow import csv as arrow_csv
+
+    def rows() -> Iterator[tuple[int, list[str]]]:
+        stream = io.BytesIO(data)
+        stream.seek(start)
+        text = io.TextIOWrapper(stream, "utf-8", newline="")
+        reader = csv.reader(text, delimiter=delimiter, skipinitialspace=True)
+        try:
+            yield from ((header.line + reader.line_num, row) for row in reader if row)
+        except csv.Error:
+            raise InputError(f"Line {header.line + reader.line_num}: a quote is never closed.") from None
+
+    def ragged() -> Cells:
+        cells = cells_of_rows(header, rows())
+        cells.delimiter = delimiter
+        return cells
+
+    has_quotes = data.find(b'"', start) >= 0
+    if has_quotes and data.find(f'{delimiter} "'.encode(), start) >= 0:
+        return ragged()
+    used = {role: str(position) for role, position in header.columns.items()}
+    try:
+        table = arrow_csv.read_csv(
+            pa.BufferReader(pa.py_buffer(data)[start:]),
+            arrow_csv.ReadOptions(column_names=list(map(str, range(header.width)))),
+            arrow_csv.ParseOptions(delimiter=delimiter, newlines_in_values=has_quotes),
+            arrow_csv.ConvertOptions(
+                column_types=dict.fromkeys(used.values(), pa.string()),
+                include_columns=list(used.values()),
+                check_utf8=False,
+            ),
+        )
+    except pa.ArrowInvalid:  # Arrow is fast, but takes only rows of one length
+        return ragged()
+    _check_size(table.num_rows)
+    columns = {role: table[name] for role, name in used.items()}
+    return Cells(header, columns, lambda row: next(islice(rows(), row, None), (header.line,))[0], delimiter)
+
+
+def cells_of_rows(header: Header, rows: Iterable[tuple[int, Sequence[str]]]) -> Cells:
+    """`rows` are the (line, cells) below the header, of any length."""
+    import pyarrow as pa
+
+    lines: list[int] = []
+    chunks: dict[str, list[Any]] = {role: [] for role in header.columns}
+    remaining = iter(rows)
+    while batch := list(islice(remaining, _BATCH_ROWS)):
+        kept = [(line, row) for line, row in batch if _is_step(line, row, header)]
+        lines += (line for line, _ in kept)
+        _check_size(len(lines))
+        for role, at in header.columns.items():
+            chunks[role].append(pa.array([row[at] if at < len(row) else "" for _, row in kept], pa.string()))
+    columns = {role: pa.chunked_array(parts, pa.string()) for role, parts in chunks.items()}
+    return Cells(header, columns, lines.__getitem__)
+
+
+def _is_step(line: int, row: Sequence[str], header: Header) -> bool:
+    if len(row) == header.width:
+        return True
+    if not row or row[0].lstrip().startswith(("#", "```")):
+        return False
+    if extra := next((cell for cell in row[header.width :] if cell.strip()), None):
+        raise InputError(
+            f"Line {line} has more cells than the header has names: {quoted(extra)} is left over. "
+            "Put quotes around a name or number that has a comma in it."
+        )
+    return True
+
+
+def _check_size(rows: int) -> None:
+    if rows > MAX_STEPS:
+        raise InputError(f"A table holds up to {MAX_STEPS:,} steps. Split the file.")

@@ -1,0 +1,70 @@
+"""Read episodes from text, a CSV table or an .xlsx workbook. The contents decide which, not the name.
+
+Where there is more than one reading, `AmbiguousEpisodes` is raised, and its answer goes in `reading`.
+"""
+
+import os
+from pathlib import Path
+from typing import IO
+
+from mcpe_engine.episodes.cells import cells_of_csv
+from mcpe_engine.episodes.model import Episodes
+from mcpe_engine.episodes.questions import Reading, checked_reading
+from mcpe_engine.episodes.text import episodes_from_text
+from mcpe_engine.errors import InputError
+
+MAX_FILE_BYTES = 1_000_000_000
+_ZIP = b"PK\x03\x04"
+
+
+def read_episodes(
+    file: str | os.PathLike[str] | bytes | IO[bytes] | IO[str], reading: Reading = ()
+) -> Episodes:
+    """The episodes in a file, given as a path, as its bytes, or open."""
+    reading = checked_reading(reading)
+    data = _contents(file)
+    if data.startswith(_ZIP):
+        from mcpe_engine.episodes.workbook import episodes_from_workbook
+
+        return episodes_from_workbook(data, reading)
+    if not data.isascii():
+        _decoded(data)
+    if b"\0" in data:
+        raise InputError("The file is not plain text. Save it as UTF-8 text, CSV UTF-8 or .xlsx.")
+    if cells := cells_of_csv(data):
+        from mcpe_engine.episodes.table import episodes_from_cells
+
+        return episodes_from_cells(cells, reading)
+    return episodes_from_text(_decoded(data), reading)
+
+
+def parse_episodes(text: str, reading: Reading = ()) -> Episodes:
+    """The episodes in typed or pasted text: one a line, or a table."""
+    return read_episodes(text.encode(errors="replace"), reading)
+
+
+def _contents(file: str | os.PathLike[str] | bytes | IO[bytes] | IO[str]) -> bytes:
+    if isinstance(file, str | os.PathLike):
+        try:
+            _check_size(Path(file).stat().st_size)
+            with Path(file).open("rb") as stream:
+                return _contents(stream)
+        except OSError as error:
+            raise InputError(
+                f"The episode file {os.fspath(file)[:200]} cannot be read: {error.strerror}."
+            ) from None
+    data = file if isinstance(file, bytes) else file.read(MAX_FILE_BYTES + 1)
+    _check_size(len(data))
+    return data if isinstance(data, bytes) else data.encode(errors="replace")
+
+
+def _check_size(size: int) -> None:
+    if size > MAX_FILE_BYTES:
+        raise InputError(f"An episode file goes up to {MAX_FILE_BYTES // 10**6:,} MB. Split it.")
+
+
+def _decoded(data: bytes) -> str:
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise InputError("The file is not UTF-8 text. Save it as UTF-8 text, CSV UTF-8 or .xlsx.") from None
