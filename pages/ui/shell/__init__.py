@@ -1,0 +1,1 @@
+"""What surrounds every page: the toolbar, links, and the copy of the work that the browser keeps."""

@@ -1,0 +1,44 @@
+"""One colour for each method, and the colour scales, on every page."""
+
+import streamlit as st
+
+# The first six are Okabe and Ito's, which stay apart for colour-blind readers.
+METHOD_COLOURS = {
+    "first-visit": "#0072b2",
+    "every-visit": "#56b4e9",
+    "constant-alpha": "#009e73",
+    "td0": "#d55e00",
+    "n-step": "#e69f00",
+    "td-lambda": "#cc79a7",
+    "incremental": "#7b6fd0",
+    "ordinary-is": "#c2456b",
+    "weighted-is": "#2a9db0",
+    "per-decision-is": "#99992e",
+    "off-policy-td0": "#a9714b",
+    "batch-mc": "#4f7fe0",
+    "batch-td": "#e0703c",
+    "certainty-equivalence": "#a855b8",
+    "dp": "#7d8590",
+}
+_OTHER_COLOUR = "#5f9e6e"
+
+DASHES = ("solid", "dash", "dot", "dashdot", "longdash", "longdashdot")
+"""Lines differ by these as well as by colour."""
+
+VALUE_SCALE = ("#440154", "#414487", "#2a788e", "#22a884", "#7ad151", "#fde725")
+"""Viridis, low to high, in even steps."""
+
+ERROR_SCALE = ("#2166ac", "#92c5de", "#f7f7f7", "#f4a582", "#b2182b")
+"""ColorBrewer's blue to red: too low, right, too high."""
+
+COUNT_SCALE = ("#f7fbff", "#9ecae1", "#4292c6", "#08306b")
+"""ColorBrewer's blues, few to many."""
+
+
+def method_colour(method: str) -> str:
+    """The colour of a method, written with or without its parameters."""
+    return METHOD_COLOURS.get(method.partition(":")[0].strip(), _OTHER_COLOUR)
+
+
+def is_dark() -> bool:
+    return st.context.theme.type == "dark"
