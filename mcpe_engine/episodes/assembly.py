@@ -20,7 +20,8 @@ MAX_REWARD = 1e100  # so that no sum or square of rewards overflows
 UNNAMED = -1
 
 _GAMMA = re.compile(
-    r"[#%/\s\"($]{0,9}(?:(?:with|let|use|assume) )?(?:discount(?:[ _](?:factor|rate))?(?: γ| gamma)?|\\?gamma|γ|𝛾)"
+    r"[#%/\s\"($]{0,9}(?:(?:with|let|use|assume) )?"
+    r"(?:discount(?:[ _](?:factor|rate))?(?: γ| gamma)?|\\?gamma|γ|𝛾)"
     r"\"?\s{0,9}(?P<sign>[=:])?[\s,;\"]{0,9}(?P<value>[^\s;\"$)]{1,80}?)[.,;\s\"$)]{0,200}",
     re.IGNORECASE,
 )

@@ -59,7 +59,7 @@ def find_header(rows: Iterable[tuple[int, Sequence[str]]]) -> Header | None:
     for line, row in islice(rows, MAX_TITLE_ROWS):
         if (gamma := stated_gamma(" ".join(row).strip(), needs_sign=False)) and re.search(r"\d", gamma):
             gammas.append((line, gamma))
-        if len(row) > MAX_COLUMNS or any(number_in(cell) is not None for cell in row):
+        if len(row) > MAX_COLUMNS or any(number_in(cell.strip("()[] ")) is not None for cell in row):
             continue
         keys = list(map(_key, row))
         found = {role: next(filter(keys.__contains__, names), None) for role, names in _SPELLINGS.items()}

@@ -36,7 +36,7 @@ _ENDED = re.compile(r"[(\[](?:terminal|terminated|end|ended|done)(?: state)?[)\]
 _ARROW = r"-{1,9}>|={1,9}>|[–—−]{1,3}>|[→⟶⇒⟹➔➜➝⇨↦]|\\(?:long|Long)?(?:to|[rR]ightarrow)\b"
 _SHAFT = re.compile(rf"(?<![,\-])(?<!, )(-{{1,9}})(?=[(\[]|[+−]?{_UNSIGNED}(-{{1,9}})>)")
 _TOKEN = re.compile(
-    r"""[^\S\t]*+(?:(?P<quoted>"(?:[^"]|"")*+"|'[^']*+'|“[^”]*+”|‘[^’]*+’)"""
+    r"""[^\S\t]*+(?:(?P<quoted>"(?:[^"]|""){0,500}+"|'[^']{0,500}+'|“[^”]{0,500}+”|‘[^’]{0,500}+’)"""
     rf"|(?P<open>[(\[{{⟨〈<（])|(?P<arrow>{_ARROW})|(?P<close>[)\]}}⟩〉>）])|(?P<comma>[,\t|，、])|(?P<gap>[;；])"
     r"|(?P<colon>:)|(?P<comment>(?<=\s)#\s.*)"
     rf"|(?P<word>(?:_\{{\w{{1,20}}\}}|(?!{_ARROW}|\s#\s)[^()\[\]{{}}⟨⟩〈〉<>（）,\t|，、;；:])++))"
@@ -53,9 +53,10 @@ _INTEGER = re.compile(r"-?\d+")
 class Field(str):
     """One item of an episode, which knows where it was written."""
 
-    __slots__ = ("line", "literal")
+    __slots__ = ("dangles", "line", "literal")
     line: int
     literal: bool  # quoted, so a name whatever it looks like
+    dangles: bool  # followed by one comma and then nothing
 
 
 Node: TypeAlias = "Field | list[Node]"
@@ -68,6 +69,7 @@ class Written:
     width: int | None = None  # fields a step, if brackets or lines show it
     ended: bool = False
     cut_off: bool = False
+    dangles: bool = False
     target_probs: tuple[str, ...] = ()
     behaviour_probs: tuple[str, ...] = ()
 
@@ -94,8 +96,12 @@ class _Passage:
     repeats: int = 1
 
 
-@lru_cache(maxsize=4096)
 def number_in(text: str) -> float | None:
+    return _number_in(text) if len(text) < 300 else None
+
+
+@lru_cache(maxsize=4096)
+def _number_in(text: str) -> float | None:
     try:
         return float(parse_number(text))
     except InputError:
@@ -105,6 +111,8 @@ def number_in(text: str) -> float | None:
 def needs_quotes(name: str) -> bool:
     """Whether `name` could be taken for punctuation, a label or a mark."""
     plain = re.fullmatch(r"\w+", name)
+    if name.casefold() in ("nan", "inf"):
+        return True
     return not plain or bool(_LABEL.match(f"{name},") or _LABEL.match(name) or _CUT_OFF.search(name))
 
 
@@ -193,7 +201,7 @@ def _take_marks(line: str, passage: _Passage) -> str:
 
 def _field(text: str, line: int, literal: bool = False) -> Field:
     item = Field(text)
-    item.line, item.literal = line, literal
+    item.line, item.literal, item.dangles = line, literal, False
     return item
 
 
@@ -211,8 +219,10 @@ def _parse(line: str, number: int, open_groups: list[list[Node]], reading: Readi
     rewards_apart = punctuated and any(number_in(word) is not None for word in words)
     semicolons_part_steps = bool(kinds & {"comma", "arrow"})
     previous = "open"
-    for kind, text in tokens:
+    for kind, text in [*tokens, ("end", "")]:
         group = open_groups[-1]
+        if kind in ("close", "end") and previous == "comma" and group and isinstance(group[-1], Field):
+            group[-1].dangles = True
         if kind == "open":
             if len(open_groups) > MAX_NESTING:
                 raise InputError(f"Line {number}: brackets are nested over {MAX_NESTING} deep.")
@@ -280,7 +290,7 @@ def _without_shafts(line: str, number: int, reading: Reading) -> str:
             return " → "
         if len(shaft[1]) > len(shaft[2]):
             return " → -"
-        question = f"Line {number}: in {quoted(line[shaft.start() :])}, is the first dash a minus sign?"
+        question = f"Line {number}: in {quoted(line[shaft.start() : shaft.end() + 50])}, is the first dash a minus sign?"
         return " → " if ask(question, ("arrow-dash", "minus-dash"), reading) == "arrow-dash" else " → -"
 
     return _SHAFT.sub(gap, line) if "->" in line and '"' not in line else line
@@ -294,7 +304,7 @@ def _all_integers(node: Node) -> bool:
 
 def _has_coordinates(group: list[Node]) -> bool:
     """Whether something like (1, 2) stands beside a reward, and so is the name of a state."""
-    beside_reward = any(isinstance(node, Field) and number_in(node) is not None for node in group)
+    beside_reward = any(isinstance(n, Field) and not n.literal and number_in(n) is not None for n in group)
     inner = (node for node in group if isinstance(node, list))
     return any((beside_reward and _all_integers(node)) or _has_coordinates(node) for node in inner)
 
@@ -365,6 +375,7 @@ def _written(group: list[Node]) -> Written:
     written.target_probs, written.behaviour_probs = map(tuple, chances)
     while written.fields and not written.fields[-1]:
         written.fields.pop()
+    written.dangles = items[-1].dangles
     sizes = [sum(not _chance_in(item) for item in _flat(node)) for node in group]
     if len(sizes) > 1 and sizes[0] > 1 and len(set(sizes[:-1])) == 1:
         written.width = sizes[0] if sizes[-1] in (1, sizes[0]) and sizes[0] <= 4 else None

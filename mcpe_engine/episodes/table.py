@@ -237,7 +237,7 @@ def _follow(draft: Draft, next_states: Indices) -> None:
     if astray.any():
         step = int(astray.argmax())
         led_to, found = (quoted(draft.names.typed[s]) for s in (next_states[step], draft.states[step + 1]))
-        reason = f"next_state is {led_to}, but the episode's next row is in {found}. Is a row missing or out of order?"
+        reason = f"next_state is {led_to}, but its episode goes on in {found}. Is a row missing or misplaced?"
         draft.refuse_any(astray, reason)
 
 

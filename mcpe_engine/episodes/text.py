@@ -70,15 +70,7 @@ def _choose_layout(written: Sequence[Written], reading: Reading) -> str:
     misfits = {name: _misfit(written, LAYOUTS[name]) for name in candidates}
     fitting = [name for name in candidates if misfits[name] is None]
     if not fitting and not chosen:
-        # With no brackets to show the steps, only a next state that is repeated is good evidence.
-        fitting = [
-            name
-            for name, layout in LAYOUTS.items()
-            if (layout.next_state is None or any(len(e.fields) > layout.width for e in written))
-            and name not in candidates
-            and (layout.next_state is not None or widths == {4})
-            and _misfit(written, layout) is None
-        ]
+        fitting = [name for name, layout in LAYOUTS.items() if _fits_otherwise(written, layout, widths)]
     if not fitting:
         # The layout that got furthest is the one that was meant.
         misfit = max(filter(None, misfits.values()), key=lambda m: (m.episode, m.position))
@@ -94,24 +86,37 @@ def _choose_layout(written: Sequence[Written], reading: Reading) -> str:
     return ask(question, fitting, reading)
 
 
+def _fits_otherwise(written: Sequence[Written], layout: Layout, widths: set[int | None]) -> bool:
+    """Next states that are repeated need no brackets, and a line of four items may be two steps."""
+    if layout.next_state is None:
+        plausible = widths == {4}
+    else:
+        plausible = any(len(episode.fields) > layout.width for episode in written)
+    return plausible and _misfit(written, layout) is None
+
+
 def _misfit(written: Sequence[Written], layout: Layout) -> Misfit | None:
     for index, episode in enumerate(written):
-        if fault := _fault(episode.fields, layout):
+        if fault := _fault(episode, layout):
             return Misfit(index, *fault)
     return None
 
 
-def _fault(fields: list[str], layout: Layout) -> tuple[int, str] | None:
+def _fault(episode: Written, layout: Layout) -> tuple[int, str] | None:
     """The first field that does not fit, and why."""
+    fields = episode.fields
     for start in range(0, len(fields), layout.width):
         step = fields[start : start + layout.width]
         state = step[0]
         if not state:
             return start, "a state is missing between two commas."
-        if len(step) == 1 and start and layout.next_state is None:
+        is_last_state = len(step) == 1 and start and layout.next_state is None
+        if is_last_state and (not episode.dangles or state.casefold() in ENDING_WORDS):
             return None
         if len(step) <= layout.reward or number_in(step[layout.reward]) is None:
             return start + _progress(step, layout), _reward_fault(step, layout)
+        if layout.action and _is_lost_reward(step[layout.action]):
+            return start + 1, _reward_fault(step, LAYOUTS["state-reward"])
         if len(step) < layout.width or not all(step):
             return start + 1, f"the step from {quoted(state)} is incomplete."
         if (
@@ -133,13 +138,18 @@ def _is_not_finite(text: str) -> bool:
     return text.casefold().lstrip("+-−") in _NOT_FINITE
 
 
+def _is_lost_reward(action: str) -> bool:
+    """`A,nan,1` is no action called nan, unless that is in quotes."""
+    return action.casefold().lstrip("+-") in ("nan", "inf") and not getattr(action, "literal", False)
+
+
 def _reward_fault(step: list[str], layout: Layout) -> str:
     state = quoted(step[0])
     found = step[layout.reward] if len(step) > layout.reward else ""
     if not found:
         return f"the reward after {state} is missing. Write each episode like A,0,B,1."
     if found.casefold() in ENDING_WORDS - _NOT_FINITE:
-        return f"the reward after {state} is missing. If {state} is itself the ending, write (terminal) after it."
+        return f"the reward after {state} is missing. If it is the ending, write (terminal) after it."
     if _is_not_finite(found):
         return f"the reward after {state} is {quoted(found)}, but it must be a finite number."
     return f"the reward after {state} is missing: {quoted(found)} is not a number such as 0.75, -2 or 3/4."

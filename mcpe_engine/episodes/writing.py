@@ -30,11 +30,12 @@ def episodes_as_text(episodes: Episodes) -> str:
     columns.append(_numbers(episodes.rewards))
     steps = list(map(",".join, zip(*columns, strict=True)))
 
-    # Where states are numbers, only brackets show how many items make a step.
-    numeric = any(number_in(name) is not None for name in episodes.names)
+    # Where names are numbers, only brackets show how many items make a step.
+    numeric = any(number_in(name) is not None for name in episodes.names + episodes.action_names)
     lines = [] if episodes.gamma is None else [f"gamma = {_number(episodes.gamma)}"]
     for (start, stop), cut_off in zip(pairwise(episodes.offsets.tolist()), episodes.cut_off, strict=True):
         last = names[episodes.next_states[stop - 1]]
+        last = last if number_in(last) is None else f'"{last}"'
         line = ",".join(f"({step})" if numeric else step for step in steps[start:stop])
         lines.append(
             f"{line},{last},cut off" if cut_off else line if last == END and not numeric else f"{line},{last}"
