@@ -1,0 +1,9 @@
+gamma: 1
+grid: |
+  G...
+  ....
+  ....
+  ...G
+cells:
+  G: {terminal: true}
+step_reward: -1

@@ -1,0 +1,42 @@
+gamma: 1
+start: s10
+terminal: [Left, Right]
+transitions:
+  - {from: s1, action: left, to: Left, p: 1, reward: -1}
+  - {from: s1, action: right, to: s2, p: 1, reward: 0}
+  - {from: s2, action: left, to: s1, p: 1, reward: 0}
+  - {from: s2, action: right, to: s3, p: 1, reward: 0}
+  - {from: s3, action: left, to: s2, p: 1, reward: 0}
+  - {from: s3, action: right, to: s4, p: 1, reward: 0}
+  - {from: s4, action: left, to: s3, p: 1, reward: 0}
+  - {from: s4, action: right, to: s5, p: 1, reward: 0}
+  - {from: s5, action: left, to: s4, p: 1, reward: 0}
+  - {from: s5, action: right, to: s6, p: 1, reward: 0}
+  - {from: s6, action: left, to: s5, p: 1, reward: 0}
+  - {from: s6, action: right, to: s7, p: 1, reward: 0}
+  - {from: s7, action: left, to: s6, p: 1, reward: 0}
+  - {from: s7, action: right, to: s8, p: 1, reward: 0}
+  - {from: s8, action: left, to: s7, p: 1, reward: 0}
+  - {from: s8, action: right, to: s9, p: 1, reward: 0}
+  - {from: s9, action: left, to: s8, p: 1, reward: 0}
+  - {from: s9, action: right, to: s10, p: 1, reward: 0}
+  - {from: s10, action: left, to: s9, p: 1, reward: 0}
+  - {from: s10, action: right, to: s11, p: 1, reward: 0}
+  - {from: s11, action: left, to: s10, p: 1, reward: 0}
+  - {from: s11, action: right, to: s12, p: 1, reward: 0}
+  - {from: s12, action: left, to: s11, p: 1, reward: 0}
+  - {from: s12, action: right, to: s13, p: 1, reward: 0}
+  - {from: s13, action: left, to: s12, p: 1, reward: 0}
+  - {from: s13, action: right, to: s14, p: 1, reward: 0}
+  - {from: s14, action: left, to: s13, p: 1, reward: 0}
+  - {from: s14, action: right, to: s15, p: 1, reward: 0}
+  - {from: s15, action: left, to: s14, p: 1, reward: 0}
+  - {from: s15, action: right, to: s16, p: 1, reward: 0}
+  - {from: s16, action: left, to: s15, p: 1, reward: 0}
+  - {from: s16, action: right, to: s17, p: 1, reward: 0}
+  - {from: s17, action: left, to: s16, p: 1, reward: 0}
+  - {from: s17, action: right, to: s18, p: 1, reward: 0}
+  - {from: s18, action: left, to: s17, p: 1, reward: 0}
+  - {from: s18, action: right, to: s19, p: 1, reward: 0}
+  - {from: s19, action: left, to: s18, p: 1, reward: 0}
+  - {from: s19, action: right, to: Right, p: 1, reward: 1}
