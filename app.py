@@ -5,6 +5,7 @@ from pathlib import Path
 import streamlit as st
 
 from pages.ui.shell.frame import run_page, show_calm_message
+from pages.ui.shell.startup import lifespan
 from pages.ui.state import script_of
 
 PAGES = ("home", "build", "step", "compare", "solve", "learn", "practice", "teach")
@@ -18,7 +19,7 @@ def main() -> None:
 
 
 # Given a script rather than a function, a cold server would run a linked page without this file.
-app = st.App(main, on_script_error=show_calm_message)
+app = st.App(main, lifespan=lifespan, on_script_error=show_calm_message)
 
 if __name__ == "__main__":
     main()

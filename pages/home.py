@@ -1,3 +1,46 @@
+"""Home: what this is, and a way in for each kind of user."""
+
 import streamlit as st
 
-st.title("MCPE Lab")
+from mcpe_engine.scenes.scene import Scene
+from mcpe_engine.scenes.step import StepScene
+from pages.ui import state
+
+WAYS_IN = {
+    "Studying": (
+        "From “what is a return?” to batch TD, with nothing taken on trust.",
+        {
+            "learn": "**Learn** from nine lessons that you can run",
+            "solve": "**Solve** the episodes from a slide or a paper",
+            "practice": "**Practise** on fresh questions, with hints",
+        },
+    ),
+    "Lecturing": (
+        "Made for a projector and a clicker. Share gives the room a QR code.",
+        {
+            "build": "**Build** a world by painting it",
+            "step": "**Step** through it, or present a lecture",
+            "compare": "**Compare** methods over many runs",
+        },
+    ),
+    "Setting work": (
+        "Each student gets their own variant. There are no accounts: it is all links and files.",
+        {"teach": "**Teach**: write, hand out and mark"},
+    ),
+}
+
+with st.container(key="mcpe-home"):
+    st.title("See how a policy is evaluated", anchor=False)
+    st.markdown(
+        "MCPE Lab works through Monte Carlo, temporal-difference learning and dynamic programming one "
+        "update at a time, with the numbers put in and the exact value beside them."
+    )
+    if st.button("Watch Monte Carlo and TD learn", type="primary", icon=":material/play_arrow:"):
+        st.session_state.autoplay = True
+        step = StepScene(method="first-visit", beside="td0:alpha=0.1")
+        state.open_scene(Scene(world="aima-4x3", notation=state.scene().notation, step=step))
+    for column, (heading, (summary, pages)) in zip(st.columns(3, border=True), WAYS_IN.items(), strict=True):
+        column.header(heading, anchor=False)
+        column.markdown(summary)
+        for page, label in pages.items():
+            column.page_link(state.script_of(page), label=label, icon=":material/arrow_forward:")

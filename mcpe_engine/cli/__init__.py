@@ -4,6 +4,7 @@ import sys
 
 import typer
 
+from mcpe_engine.cli.app import app
 from mcpe_engine.errors import InputError
 
 cli = typer.Typer(
@@ -13,6 +14,7 @@ cli = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+cli.command()(app)
 
 
 def main() -> None:

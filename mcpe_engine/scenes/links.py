@@ -40,7 +40,7 @@ def decode(model: type[Model], text: str, what: str = "this link") -> Model:
         raise damaged
     version, _, data = body.partition(".")
     if version != FORMAT:
-        raise InputError(f"{what.capitalize()} was made by a later release of MCPE Lab. Update to open it.")
+        raise _from_a_later_release(what)
     unpacker = zlib.decompressobj()
     try:
         unpacked = unpacker.decompress(base64.urlsafe_b64decode(data + "=="), MAX_UNPACKED_BYTES + 1)
@@ -64,7 +64,13 @@ def from_file(model: type[Model], content: bytes, what: str = "this file") -> Mo
     # Every field of a scene has a default, so without this an empty file would open as one.
     if not isinstance(document, dict) or "format" not in document:
         raise InputError(f"{what.capitalize()} was not saved by MCPE Lab: it has no 'format' entry.")
+    if str(document["format"]) != FORMAT:
+        raise _from_a_later_release(what)
     return validated(model, document, what)
+
+
+def _from_a_later_release(what: str) -> InputError:
+    return InputError(f"{what.capitalize()} was made by a later release of MCPE Lab. Update to open it.")
 
 
 def _with_check(body: str) -> str:

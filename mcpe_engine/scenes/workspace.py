@@ -9,16 +9,17 @@ import secrets
 from contextlib import suppress
 from typing import Any
 
-from pydantic import BaseModel
+from pydantic import BaseModel, TypeAdapter
 
 from mcpe_engine.errors import InputError
-from mcpe_engine.problems.spec import World
+from mcpe_engine.problems.spec import ProblemSpec
 from mcpe_engine.scenes.scene import Scene
 
 MAX_VALUE_CHARACTERS = 1_000_000
 MAX_EARLIER_WORLDS = 10
 
 _KEPT_FIELDS = [name for name in Scene.model_fields if name not in ("format", "page")]
+_PROBLEM: TypeAdapter[ProblemSpec] = TypeAdapter(ProblemSpec)
 _WORLDS = "earlier-worlds"
 _BEFORE = "scene-before"
 
@@ -30,8 +31,9 @@ class Report(BaseModel):
     """What all its tabs have saved."""
     tab: dict[str, str] | None = None
     """This tab's own scene; None in a new tab."""
+    workspace: str = ""
     saved: int = 0
-    """The last version of this workspace that it has saved."""
+    """The last version of that workspace that it has saved."""
 
 
 class Workspace:
@@ -47,7 +49,8 @@ class Workspace:
 
     def receive(self, report: Report) -> None:
         """Take the scene from the first report, and other tabs' saved values from every one."""
-        self.unsaved = {key: write for key, write in self.unsaved.items() if write[0] > report.saved}
+        if report.workspace == self.id:
+            self.unsaved = {key: write for key, write in self.unsaved.items() if write[0] > report.saved}
         self._values = report.shared | {key: text for key, (_, text) in self.unsaved.items()}
         if not self.loaded:
             self.scene = _scene_from(report.shared if report.tab is None else report.tab)
@@ -98,12 +101,12 @@ class Workspace:
             return Scene.model_validate(self.recall(_BEFORE))
         return None
 
-    def earlier_worlds(self) -> list[World]:
+    def earlier_worlds(self) -> list[ProblemSpec]:
         """The user's own worlds that were replaced, the latest first."""
         worlds = []
         for world in self.recall(_WORLDS, []):
             with suppress(ValueError):
-                worlds.append(Scene(world=world).world)
+                worlds.append(_PROBLEM.validate_python(world))
         return worlds
 
     def _keep_world(self, world: Any) -> None:

@@ -24,7 +24,7 @@ function contents() {
       }
       sessionStorage.setItem(TAB_HAS_SCENE, "1");
     }
-    return { shared, tab: read(sessionStorage), saved: kept.saved };
+    return { shared, tab: read(sessionStorage), workspace: kept.id, saved: kept.saved };
   } catch {
     return {};
   }
@@ -63,8 +63,19 @@ function followOtherTabs() {
   }
 }
 
+// Streamlit reconnects without a run, and a restarted server would drop the user's next action.
+function reportOnReconnecting() {
+  const app = document.querySelector('[data-testid="stApp"]');
+  new MutationObserver(() => app.dataset.testConnectionState === "CONNECTED" && report()).observe(app, {
+    attributeFilter: ["data-test-connection-state"],
+  });
+}
+
 export default function keep({ data, setTriggerValue }) {
-  if (kept.id === null) followOtherTabs();
+  if (kept.id === null) {
+    followOtherTabs();
+    reportOnReconnecting();
+  }
   const isNewWorkspace = kept.id !== data.id;
   if (isNewWorkspace) Object.assign(kept, { id: data.id, saved: 0 });
   if (data.listens) kept.send = setTriggerValue;

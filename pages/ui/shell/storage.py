@@ -29,6 +29,9 @@ def connect() -> bool:
             on_refused_change=lambda: None,
         )
         st.session_state.save_slot = (st.empty(), _this_run())
+    if heard.report is not None and not workspace().loaded:
+        # A report that begins a session, after a restart, comes before its callback is known.
+        _receive()
     if heard.refused:
         st.toast(
             "This browser's storage is full or switched off, so a refresh would lose your latest work. "

@@ -1,0 +1,106 @@
+import json
+
+import pytest
+
+from mcpe_engine.errors import InputError
+from mcpe_engine.problems.spec import GridSpec
+from mcpe_engine.scenes.scene import Scene
+from mcpe_engine.scenes.workspace import MAX_EARLIER_WORLDS, MAX_VALUE_CHARACTERS, Report, Workspace
+
+
+def painted(name):
+    return GridSpec(name=name, grid="S.G", cells={"G": {"terminal": True}})
+
+
+def opened(shared=None, tab=None):
+    work = Workspace()
+    work.receive(Report(shared=shared or {}, tab=tab))
+    return work
+
+
+def written(work):
+    return {key: text for key, (_, text) in work.unsaved.items()}
+
+
+def earlier(work):
+    return [world.name for world in work.earlier_worlds()]
+
+
+def test_only_what_changed_is_written_and_it_comes_back():
+    work = opened()
+    work.edit(work.scene.changed(seed=work.scene.seed))
+    work.remember("nothing", None)
+    assert written(work) == {}
+    work.edit(work.scene.changed(world=painted("maze"), seed=5))
+    work.remember("answers", {"q1": "3/4"})
+    assert set(written(work)) == {"scene.world", "scene.seed", "answers"}
+    again = opened(written(work))
+    assert again.scene == work.scene
+    assert again.recall("answers") == {"q1": "3/4"}
+
+
+def test_one_unreadable_field_costs_no_other():
+    work = opened({"scene.seed": "7", "scene.step": "{", "scene.world": '"gym:Taxi-v3"', "answers": "}"})
+    assert work.scene == Scene(seed=7)
+    assert work.recall("answers", "none") == "none"
+    assert written(work) == {}
+
+
+def test_a_report_does_not_undo_a_write_that_is_still_on_its_way():
+    work = opened()
+    work.remember("a", 1)
+    work.remember("b", 1)
+    work.receive(Report(shared={"a": "2", "b": "0"}, workspace=work.id, saved=1))
+    assert (work.recall("a"), work.recall("b")) == (2, 1)
+    work.receive(Report(shared={}, workspace="one from before a restart", saved=99))
+    assert work.recall("b") == 1
+
+
+def test_an_own_world_is_kept_when_replaced_but_not_at_each_stroke():
+    work = opened()
+    for name in ("sketch", "maze"):
+        work.edit(work.scene.changed(world=painted(name)))
+    assert earlier(work) == []
+    before = work.scene
+    work.replace(Scene(world=painted("linked")))
+    assert work.scene_before() == before
+    work.edit(work.scene.changed(world="cliff"))
+    assert earlier(work) == ["linked", "maze"]
+
+
+def test_another_tabs_world_is_kept_when_this_tab_paints():
+    work = opened({"scene.world": painted("theirs").model_dump_json()}, tab={})
+    work.edit(work.scene.changed(world=painted("mine")))
+    assert earlier(work) == ["theirs"]
+
+
+def test_what_is_kept_is_bounded():
+    work = opened()
+    for number in range(30):
+        work.replace(Scene(world=painted(str(number))))
+    assert earlier(work) == [str(number) for number in range(28, 28 - MAX_EARLIER_WORLDS, -1)]
+    with pytest.raises(InputError, match="too large"):
+        work.remember("essay", "x" * MAX_VALUE_CHARACTERS)
+
+
+def test_a_scene_from_elsewhere_leaves_the_other_pages_alone():
+    mine = Scene().changed(solve={"text": "X,1"}, step={"method": "every-visit"}, seed=3)
+    shown = mine.showing(Scene(page="step", world="cliff"))
+    assert (shown.solve, shown.step, shown.seed) == (mine.solve, Scene().step, 0)
+
+
+def test_another_world_starts_at_its_first_episode_unless_told_otherwise():
+    scene = Scene().changed(step={"episode": 9, "method": "every-visit"})
+    assert scene.changed(world="cliff").step == Scene().changed(step={"method": "every-visit"}).step
+    assert scene.changed(world="cliff", step={"episode": 2}).step.episode == 2
+    assert scene.changed(world=scene.world).step.episode == 9
+
+
+def test_what_an_earlier_release_left_in_the_browser_still_opens():
+    world = {"format": 1, "gamma": 0.5, "grid": "S.G\n", "cells": {"G": {"terminal": True}}}
+    work = opened({"scene.world": json.dumps(world), "scene.notation": '"sutton-barto"'})
+    assert (work.scene.world.gamma, work.scene.world.rows, work.scene.notation) == (
+        0.5,
+        ["S.G"],
+        "sutton-barto",
+    )
