@@ -1,0 +1,1 @@
+"""The one renderer of a world, for every page and for offline copies."""
