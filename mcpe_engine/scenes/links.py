@@ -12,7 +12,7 @@ from typing import TypeVar
 
 from pydantic import BaseModel
 
-from mcpe_engine.documents import load_document, read_text, validated
+from mcpe_engine.documents import read_text, validated
 from mcpe_engine.errors import InputError
 
 FORMAT = "1"
@@ -60,7 +60,11 @@ def to_file(model: BaseModel, leave_out: set[str] | None = None) -> str:
 
 
 def from_file(model: type[Model], content: bytes, what: str = "this file") -> Model:
-    document = load_document(read_text(content))
+    text = read_text(content)
+    try:
+        document = json.loads(text)
+    except (ValueError, RecursionError):
+        raise InputError(f"{what.capitalize()} is cut off, or is not one that MCPE Lab saved.") from None
     # Every field of a scene has a default, so without this an empty file would open as one.
     if not isinstance(document, dict) or "format" not in document:
         raise InputError(f"{what.capitalize()} was not saved by MCPE Lab: it has no 'format' entry.")

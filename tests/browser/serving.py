@@ -18,6 +18,16 @@ def free_port():
         return probe.getsockname()[1]
 
 
+def wait_until_listening(port, process):
+    deadline = time.monotonic() + 120
+    while time.monotonic() < deadline and process.poll() is None:
+        with socket.socket() as probe:
+            if probe.connect_ex(("127.0.0.1", port)) == 0:
+                return True
+        time.sleep(0.1)
+    return False
+
+
 class Server:
     def __init__(self, log, *options, command=STREAMLIT_RUN, port_option="--server.port", folder=ROOT):
         self.port = free_port()
@@ -29,12 +39,8 @@ class Server:
     def start(self):
         with self.log.open("a") as log:
             self.process = subprocess.Popen(self._command, cwd=self._folder, stdout=log, stderr=log)
-        deadline = time.monotonic() + 120
-        while time.monotonic() < deadline and self.process.poll() is None:
-            with socket.socket() as probe:
-                if probe.connect_ex(("127.0.0.1", self.port)) == 0:
-                    return self
-            time.sleep(0.1)
+        if wait_until_listening(self.port, self.process):
+            return self
         self.stop()
         raise RuntimeError(f"The server did not start:\n{self.log.read_text()}")
 
