@@ -2,10 +2,14 @@
 
 import streamlit as st
 
+from mcpe_engine.exact import value_array
+from mcpe_engine.problems.loading import build_problem
 from mcpe_engine.scenes.scene import Scene
 from mcpe_engine.scenes.step import StepScene
 from pages.ui import state
+from pages.ui.world.view import show_world
 
+WORLD = "aima-4x3"
 WAYS_IN = {
     "Studying": (
         "From “what is a return?” to batch TD, with nothing taken on trust.",
@@ -29,16 +33,21 @@ WAYS_IN = {
     ),
 }
 
-with st.container(key="mcpe-home"):
-    st.title("See how a policy is evaluated", anchor=False)
-    st.markdown(
-        "MCPE Lab works through Monte Carlo, temporal-difference learning and dynamic programming one "
-        "update at a time, with the numbers put in and the exact value beside them."
+with st.container(key="mcpe-home", gap="medium"):
+    words, picture = st.columns([3, 2], gap="large", vertical_alignment="center")
+    words.title("See how a policy is evaluated", anchor=False)
+    words.markdown(
+        "How good is it to be in each state? MCPE Lab works that out by Monte Carlo, temporal-difference "
+        "learning and dynamic programming, one update at a time, with the numbers put in and the exact "
+        "value beside them."
     )
-    if st.button("Watch Monte Carlo and TD learn", type="primary", icon=":material/play_arrow:"):
+    if words.button("Watch Monte Carlo and TD learn", type="primary", icon=":material/play_arrow:"):
         st.session_state.autoplay = True
         step = StepScene(method="first-visit", beside="td0:alpha=0.1")
-        state.open_scene(Scene(world="aima-4x3", notation=state.scene().notation, step=step))
+        state.open_scene(Scene(world=WORLD, notation=state.scene().notation, step=step))
+    with picture:
+        values = value_array(build_problem(WORLD))
+        show_world(WORLD, values, key="home", height=270, legend=False, label="Exact values")
     for column, (heading, (summary, pages)) in zip(st.columns(3, border=True), WAYS_IN.items(), strict=True):
         column.header(heading, anchor=False)
         column.markdown(summary)

@@ -57,7 +57,7 @@ def test_links_files_and_a_replica_that_stops(site, new_page):
     expect(lecturer.locator(".st-key-mcpe-world")).to_contain_text("Cliff walk")
     settle(lecturer)
     lecturer.get_by_role("button", name="Share").click()
-    link = lecturer.get_by_role("dialog").locator("pre").inner_text()
+    link = lecturer.get_by_role("textbox", name="Link").input_value()
     assert link.startswith(f"{url}build?scene=")
     with lecturer.expect_download() as download:
         lecturer.get_by_role("button", name="Save as a file").click()

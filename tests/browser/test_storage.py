@@ -38,7 +38,7 @@ def saved(page, key, text):
 def shared_link(page):
     page.get_by_role("button", name="Share").click()
     expect(page.get_by_role("img", name="QR code of the link")).to_be_visible()
-    return page.get_by_role("dialog").locator("pre").inner_text()
+    return page.get_by_role("textbox", name="Link").input_value()
 
 
 def test_every_kind_of_change_is_saved_and_outlives_a_refresh(lab, page):

@@ -1,3 +1,4 @@
+import json
 import random
 from urllib.parse import parse_qs, urlsplit
 
@@ -14,6 +15,11 @@ MAZE = GridSpec(name="Maze", grid="S.#\n..G", cells={"G": {"terminal": True}})
 
 def scene_of(app):
     return app.session_state.workspace.scene
+
+
+def shared_links(app):
+    boxes = [element.proto for element in app.get("bidi_component")]
+    return [json.loads(box.json)["address"] for box in boxes if box.component_name == "mcpe_link"]
 
 
 def test_home_leads_to_two_methods_side_by_side_and_keeps_the_users_world(open_page):
@@ -34,7 +40,7 @@ def test_the_notation_switch_sets_the_scene(open_page):
 def test_share_gives_a_link_to_this_scene(open_page):
     app = open_page("home", world=MAZE, seed=8)
     app.button(key="mcpe-share").click().run()
-    text = parse_qs(urlsplit(app.code[0].value).query)["scene"][0]
+    text = parse_qs(urlsplit(shared_links(app)[0]).query)["scene"][0]
     assert links.decode(Scene, text) == scene_of(app)
 
 
@@ -43,7 +49,7 @@ def test_a_scene_too_large_for_a_link_is_offered_as_a_file(open_page):
     grid = "\n".join("".join(draw.choices(".#", k=120)) for _ in range(120))
     app = open_page("home", world=GridSpec(grid=grid))
     app.button(key="mcpe-share").click().run()
-    assert not app.code
+    assert not shared_links(app)
     assert "too large for a link" in app.info[0].value
     assert app.get("download_button")
 

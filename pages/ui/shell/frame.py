@@ -57,7 +57,9 @@ def _open_link() -> bool:
     if not isinstance(before.world, str) and before.world != linked.world:
         st.toast("Your own world is kept. Click the world's name, top right, to go back.", duration="long")
     if linked.page != before.page:
-        state.open_scene(linked)
+        work.replace(before.showing(linked))
+        others = {key: text for key, text in st.query_params.items() if key != state.SCENE_PARAMETER}
+        st.switch_page(state.script_of(linked.page), query_params=others)
     work.replace(before.showing(linked))
     if work.unsaved:
         storage.save_now()

@@ -1,28 +1,33 @@
 """Share: a link and a QR code for what is on screen, or a file where a link would be too long."""
 
 import io
-from urllib.parse import urlsplit
+from urllib.parse import urlencode, urlsplit
 
 import segno
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from mcpe_engine.scenes import links
 from mcpe_engine.scenes.scene import Scene
 from pages.ui import state
+from pages.ui.components import component
 from pages.ui.text import input_errors
 
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
+_link_box = component("mcpe_link", "shell/link.js", "shell/link.css")
 
 
-def show_link(address: str) -> None:
-    """A link of up to links.MAX_LINK_CHARACTERS, to copy or to scan."""
-    st.code(address, language=None)
-    st.image(qr_code(address), width="stretch", alt="QR code of the link")
+def show_link(address: str, key: str = "link") -> DeltaGenerator:
+    """A link of up to links.MAX_LINK_CHARACTERS, to copy or to scan. Returns the space beside the code."""
+    _link_box(key=key, data={"address": address})
+    code, beside = st.columns([5, 3])
+    code.image(qr_code(address), width="stretch", alt="QR code of the link")
     if urlsplit(address).hostname in _LOOPBACK:
-        st.caption(
+        beside.caption(
             "This address works only on this computer. For a class, start the app with "
             "`mcpe app --host 0.0.0.0` and open it by this computer's network name before you share."
         )
+    return beside
 
 
 def qr_code(address: str) -> str:
@@ -32,16 +37,16 @@ def qr_code(address: str) -> str:
     return drawn.getvalue().decode()
 
 
-@st.dialog("Share what is on screen")
+@st.dialog("Share what is on screen", width="medium")
 def share_dialog() -> None:
     scene = state.scene()
     address = state.link_to(scene)
+    if st.query_params:
+        address += f"&{urlencode(st.query_params.to_dict())}"
     fits = len(address) <= links.MAX_LINK_CHARACTERS
-    if fits:
-        show_link(address)
-    else:
+    if not fits:
         st.info("This scene is too large for a link. Send it as a file, which opens under Share.")
-    with st.container(horizontal=True):
+    with show_link(address, key="mcpe-link") if fits else st.container(horizontal=True):
         st.download_button(
             "Save as a file",
             links.to_file(scene, scene.out_of_sight()),

@@ -7,7 +7,7 @@ from pages.ui.shell.share import share_dialog
 from pages.ui.shell.worlds import world_name, worlds_dialog
 from pages.ui.text import plain
 
-_NOTATIONS = {"cs234": "rₜ", "sutton-barto": "Rₜ₊₁"}
+_NOTATIONS = {"cs234": "r*t*", "sutton-barto": "R*t+1*"}
 
 
 def show_toolbar() -> None:
@@ -23,5 +23,5 @@ def show_toolbar() -> None:
             label_visibility="collapsed",
             **state.bind("notation"),
         )
-        if st.button("Share", key="mcpe-share", icon=":material/share:"):
+        if st.button("Share", key="mcpe-share"):
             share_dialog()
