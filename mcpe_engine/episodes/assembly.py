@@ -57,6 +57,7 @@ class Draft:
     """Steps in order, before it is settled how each episode ends."""
 
     names: Names
+    state_count: int  # the first so many names are those that some step leaves
     states: Indices
     rewards: Floats
     offsets: Counts
@@ -117,16 +118,15 @@ def assemble(draft: Draft, reading: Reading) -> Episodes:
     next_states = np.roll(draft.states, -1)
     next_states[draft.offsets[1:] - 1] = last_states
 
-    order = _order_of_appearance(len(draft.names.typed), draft.states, last_states)
-    renumbered = np.empty(len(draft.names.typed), np.int32)
-    renumbered[order] = np.arange(len(order))
-    names = tuple(draft.names.typed[code] for code in order.tolist())
+    names = tuple(draft.names.typed)
+    terminal = np.zeros(len(names), np.bool_)
+    terminal[last_states[~cut_off]] = True
     return Episodes(
         names=names,
-        terminal=~np.append(goes_on, False)[order],
-        states=renumbered.take(draft.states),
+        terminal=terminal,
+        states=draft.states,
         rewards=draft.rewards,
-        next_states=renumbered.take(next_states),
+        next_states=next_states,
         offsets=draft.offsets,
         cut_off=cut_off,
         action_names=tuple(draft.action_names.typed),
@@ -139,7 +139,8 @@ def assemble(draft: Draft, reading: Reading) -> Episodes:
 
 
 def _check_numbers(draft: Draft) -> None:
-    draft.refuse_any(np.abs(draft.rewards) > MAX_REWARD, f"rewards go up to {MAX_REWARD:g} in size.")
+    if max(draft.rewards.max(), -draft.rewards.min()) > MAX_REWARD:
+        draft.refuse_any(np.abs(draft.rewards) > MAX_REWARD, f"rewards go up to {MAX_REWARD:g} in size.")
     target, behaviour = draft.target_probs, draft.behaviour_probs
     if (target is None) != (behaviour is None):
         missing = "target_prob (π)" if target is None else "behaviour_prob (b)"
@@ -155,7 +156,7 @@ def _check_numbers(draft: Draft) -> None:
 def _goes_on(draft: Draft, cut_off: Flags) -> Flags:
     """By state: whether some episode leaves it or is cut off in it. The extra last entry is UNNAMED's."""
     goes_on = np.zeros(len(draft.names.typed) + 1, np.bool_)
-    goes_on[draft.states] = True
+    goes_on[: draft.state_count] = True
     goes_on[draft.last_states[cut_off]] = True
     goes_on[UNNAMED] = False
     return goes_on
@@ -200,13 +201,6 @@ def _stop_a_step_early(draft: Draft, cut_off: Flags, unfinished: Flags) -> tuple
         f"left out ({len(dropped):,} in all). Give the next state to keep it."
     )
     return shorter, cut_off[kept]
-
-
-def _order_of_appearance(count: int, states: Indices, last_states: Indices) -> Counts:
-    seen = np.concatenate([states, last_states])
-    first = np.full(count, len(seen), np.int32)
-    np.minimum.at(first, seen, np.arange(len(seen), dtype=np.int32))
-    return np.argsort(first)[: np.count_nonzero(first < len(seen))]
 
 
 def _lookalikes(names: Iterable[str]) -> list[str]:

@@ -53,7 +53,7 @@ def _contents(file: str | os.PathLike[str] | bytes | IO[bytes] | IO[str]) -> byt
             raise InputError(
                 f"The episode file {os.fspath(file)[:200]} cannot be read: {error.strerror}."
             ) from None
-    data = file if isinstance(file, bytes) else file.read(MAX_FILE_BYTES + 1)
+    data = file if isinstance(file, bytes) else file.read()
     _check_size(len(data))
     return data if isinstance(data, bytes) else data.encode(errors="replace")
 

@@ -14,6 +14,15 @@ import pyarrow.compute as pc
 from mcpe_engine.arrays import Counts, Flags, Floats, Indices
 from mcpe_engine.episodes.assembly import MAX_NAMES, UNNAMED, Draft, Names, agreed_gamma, assemble
 from mcpe_engine.episodes.cells import Cells
+from mcpe_engine.episodes.columns import (
+    as_flags,
+    as_numpy,
+    encoded,
+    floats,
+    grouped,
+    is_repetitive,
+    looked_up,
+)
 from mcpe_engine.episodes.model import Episodes
 from mcpe_engine.episodes.notation import number_in
 from mcpe_engine.episodes.questions import Reading, ask, quoted
@@ -45,14 +54,7 @@ class Table:
     def distinct(self, role: str) -> tuple[Indices, Any]:
         """A code for each row, and the trimmed text of each code, in order of appearance."""
         if role not in self._distinct:
-            encoded = pc.dictionary_encode(self.columns[role])
-            codes = np.concatenate([_numpy(chunk.indices) for chunk in encoded.chunks])
-            written = encoded.chunks[-1].dictionary
-            texts = pc.utf8_trim_whitespace(written)
-            if not texts.equals(written):
-                merged = pc.dictionary_encode(texts)
-                codes, texts = _numpy(merged.indices).take(codes), merged.dictionary
-            self._distinct[role] = codes, texts
+            self._distinct[role] = encoded(self.columns[role])
         return self._distinct[role]
 
     def labels(self, role: str) -> tuple[Indices, list[str]]:
@@ -86,9 +88,8 @@ class Table:
         codes, labels = self.labels(role)
         if required and "" in labels:
             raise self.refuse((codes == labels.index("")).argmax(), f"the {role} is missing.")
-        return np.array([code(original_cell(text)) if text else UNNAMED for text in labels], np.int32).take(
-            codes
-        )
+        named = np.array([code(original_cell(text)) if text else UNNAMED for text in labels], np.int32)
+        return codes if np.array_equal(named, np.arange(len(named))) else looked_up(named, codes)
 
     def flags(self, role: str) -> Flags:
         if role not in self.columns:
@@ -99,18 +100,18 @@ class Table:
                 raise self.refuse(
                     (codes == code).argmax(), f"{role} must be true or false, not {quoted(text)}."
                 )
-        return np.array([text.casefold() in _YES for text in labels]).take(codes)
+        return looked_up(np.array([text.casefold() in _YES for text in labels]), codes)
 
     def numbers(self, role: str) -> Floats:
         column = self.columns[role]
-        values = _floats(column)
+        values = None if is_repetitive(column) else floats(column)
         if values is None:
             codes, texts = self.distinct(role)
             texts = self._without_commas(role, codes, texts)
-            values = _floats(pa.chunked_array([texts]))
+            values = floats(pa.chunked_array([texts]))
             if values is None:
                 values = np.array(list(map(number_in, texts.to_pylist())), np.float64)
-            values = values.take(codes)
+            values = looked_up(values, codes)
         finite = np.isfinite(values)
         if not finite.all():
             row = int(finite.argmin())
@@ -121,6 +122,11 @@ class Table:
             raise self.refuse(row, f"the {role} {found}.")
         return values
 
+    def step_numbers(self) -> Floats | None:
+        codes, texts = self.distinct("step")
+        numbers = floats(pa.chunked_array([texts]))
+        return None if numbers is None else looked_up(numbers, codes)
+
     def _without_commas(self, role: str, codes: Indices, texts: Any) -> Any:
         has_comma = pc.match_substring(texts, ",")
         if not pc.any(has_comma).as_py():
@@ -130,37 +136,19 @@ class Table:
         has_points = pc.any(pc.match_substring(texts, ".")).as_py()
         could_be_thousands = pc.all(pc.match_substring_regex(with_commas, f"^{_THOUSANDS.pattern}$")).as_py()
         if could_be_thousands and (has_points or self.cells.delimiter != ";"):
-            line = self.line_of(int(_flags(has_comma)[codes].argmax()))
+            line = self.line_of(int(as_flags(has_comma)[codes].argmax()))
             question = f"Line {line}: what does the comma mean in the {role} {quoted(example)}?"
             if ask(question, ("decimal-comma", "thousands-comma"), self.reading) == "thousands-comma":
                 return pc.replace_substring(texts, ",", "")
         # Beside decimal commas, the point in 1.234 may well mark thousands.
-        grouped = _flags(pc.match_substring_regex(texts, r"^[+\-−]?[1-9]\d{0,2}(\.\d{3})+(,\d+)?$"))
-        if grouped.any():
-            text = quoted(texts[int(grouped.argmax())].as_py())
+        pointed = as_flags(pc.match_substring_regex(texts, r"^[+\-−]?[1-9]\d{0,2}(\.\d{3})+(,\d+)?$"))
+        if pointed.any():
+            text = quoted(texts[int(pointed.argmax())].as_py())
             reason = (
                 f"the {role} {text} has a point, but {quoted(example)} has a decimal comma. Use one style."
             )
-            raise self.refuse(grouped[codes].argmax(), reason)
+            raise self.refuse(pointed[codes].argmax(), reason)
         return pc.replace_substring(texts, ",", ".")
-
-
-def _numpy(array: Any) -> Any:
-    # Arrow's own to_numpy imports pandas, which would double the time of a small job.
-    return np.from_dlpack(array)
-
-
-def _flags(array: Any) -> Flags:
-    return _numpy(pc.cast(array, pa.uint8())).astype(np.bool_)
-
-
-def _floats(column: Any) -> Floats | None:
-    """None unless every cell is a plain decimal."""
-    try:
-        pc.cast(column[:100], pa.float64())  # a cast that fails is slow, so fail early
-        return np.concatenate([_numpy(chunk) for chunk in pc.cast(column, pa.float64()).chunks])
-    except pa.ArrowInvalid:
-        return None
 
 
 def episodes_from_cells(cells: Cells, reading: Reading) -> Episodes:
@@ -182,7 +170,7 @@ def episodes_from_cells(cells: Cells, reading: Reading) -> Episodes:
         return step if order is None else order[step]
 
     def in_order(column: Any) -> Any:
-        return column if order is None else column.take(order)
+        return column if order is None else looked_up(column, order)
 
     def chances(role: str) -> Floats | None:
         return in_order(table.numbers(role)) if role in table.columns else None
@@ -191,6 +179,7 @@ def episodes_from_cells(cells: Cells, reading: Reading) -> Episodes:
     has_actions = "action" in table.columns and any(table.labels("action")[1])
     draft = Draft(
         names=names,
+        state_count=len(names.typed),
         states=in_order(states),
         rewards=in_order(rewards),
         offsets=offsets,
@@ -260,16 +249,10 @@ def _group(table: Table, ends: Flags, notes: list[str]) -> tuple[Counts | None, 
             )
         return None, np.concatenate([[0], np.flatnonzero(ends[:-1]) + 1, [len(ends)]])
     episode = _episode_numbers(table, notes)
-    offsets = np.append(0, np.cumsum(np.bincount(episode)))
-    order = None
-    if (episode[1:] < episode[:-1]).any():
-        # Sorting one packed key is several times faster than a stable argsort.
-        order = episode.astype(np.int64) << 32
-        order |= np.arange(len(episode))
-        order.sort()
-        order &= 0xFFFFFFFF
+    order, offsets = grouped(episode)
+    if order is not None:
         notes.append("The episodes' rows are interleaved. Episodes are taken in the order that they begin.")
-    if "step" in table.columns and (step := _floats(table.columns["step"])) is not None:
+    if "step" in table.columns and (step := table.step_numbers()) is not None:
         rises = np.diff(step if order is None else step.take(order)) > 0
         rises[offsets[1:-1] - 1] = True
         if not rises.all():
@@ -285,7 +268,7 @@ def _group(table: Table, ends: Flags, notes: list[str]) -> tuple[Counts | None, 
 def _episode_numbers(table: Table, notes: list[str]) -> Indices:
     """For each row, its episode, counted from 0 in order of appearance."""
     codes, texts = table.distinct("episode")
-    blank = _numpy(pc.binary_length(texts)) == 0
+    blank = as_numpy(pc.binary_length(texts)) == 0
     if not blank.any():
         return codes
     unnumbered = blank[codes]

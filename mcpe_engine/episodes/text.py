@@ -174,6 +174,7 @@ def _draft(written: Sequence[Written], layout: Layout) -> Draft:
     return Draft(
         names=names,
         states=names.codes(map(str, states)),
+        state_count=len(names.typed),
         rewards=np.array(list(map(number_in, rewards)), np.float64),
         offsets=offsets,
         last_states=np.array([names.code(str(name)) if name else UNNAMED for name in last_states], np.int32),

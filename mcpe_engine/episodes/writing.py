@@ -32,7 +32,7 @@ def episodes_as_text(episodes: Episodes) -> str:
 
     # Where names are numbers, only brackets show how many items make a step.
     numeric = any(number_in(name) is not None for name in episodes.names + episodes.action_names)
-    lines = [] if episodes.gamma is None else [f"gamma = {_number(episodes.gamma)}"]
+    lines = [] if episodes.gamma is None else [f"gamma = {written_number(episodes.gamma)}"]
     for (start, stop), cut_off in zip(pairwise(episodes.offsets.tolist()), episodes.cut_off, strict=True):
         last = names[episodes.next_states[stop - 1]]
         last = last if number_in(last) is None else f'"{last}"'
@@ -94,10 +94,10 @@ def _name(name: str) -> str:
 
 def _numbers(values: Any, prefix: str = "") -> list[str]:
     distinct, codes = np.unique(values, return_inverse=True)
-    return _looked_up([prefix + _number(value) for value in distinct.tolist()], codes)
+    return _looked_up([prefix + written_number(value) for value in distinct.tolist()], codes)
 
 
-def _number(value: float) -> str:
+def written_number(value: float) -> str:
     """The shorter of 0.25 and 1/3 styles that reads back as exactly `value`."""
     decimal = repr(float(value) + 0.0).removesuffix(".0")
     return decimal if len(decimal) < 12 else min(decimal, str(as_fraction(value)), key=len)

@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 from mcpe_engine.episodes import workbook
+from mcpe_engine.episodes.columns import LARGE
 from mcpe_engine.episodes.questions import AmbiguousEpisodes
 from mcpe_engine.episodes.reading import parse_episodes, read_episodes
 from mcpe_engine.errors import InputError
@@ -278,6 +279,6 @@ def test_a_damaged_or_huge_workbook_is_refused(monkeypatch):
 
 
 def test_a_table_of_many_blocks_keeps_its_names_and_order():
-    rows = [(row % 7, f"s{row // 1000}", row) for row in range(150_000)]
+    rows = [(row % 7, "s" * (row // 12_000) + str(row % 11), row) for row in range(LARGE + 10_000)]
     text = "episode,state,reward\n" + "".join(f"{e},{s},{r}\n" for e, s, r in rows)
     assert parse_episodes(text).pairs() == [[(s, r) for _, s, r in rows[first::7]] for first in range(7)]
