@@ -5,6 +5,9 @@ import sys
 import typer
 
 from mcpe_engine.cli.app import app
+from mcpe_engine.cli.compare import compare, methods
+from mcpe_engine.cli.estimate import estimate
+from mcpe_engine.cli.sample import sample
 from mcpe_engine.errors import InputError
 
 cli = typer.Typer(
@@ -15,6 +18,10 @@ cli = typer.Typer(
     rich_markup_mode=None,
 )
 cli.command()(app)
+cli.command()(estimate)
+cli.command()(sample)
+cli.command()(compare)
+cli.command()(methods)
 
 
 def main() -> None:

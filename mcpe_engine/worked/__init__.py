@@ -1,0 +1,1 @@
+"""Worked solutions as documents, and documents as text, HTML and LaTeX."""
