@@ -1,0 +1,72 @@
+"""Temporal-difference prediction (Sutton & Barto, sections 6.1, 7.1 and 12.2).
+
+V of a terminal state is 0 and is never updated, so an ending needs no special case, and an episode that
+was cut off bootstraps from its last state.
+"""
+
+from mcpe_engine.estimators.kernel import Episode, Settings, Tables, Trace, step_size
+
+
+def td0(episode: Episode, tables: Tables, settings: Settings, trace: Trace) -> None:
+    """V(s) ← V(s) + α (r + γ V(s′) − V(s))"""
+    S, R, S_next = episode.S, episode.R, episode.S_next
+    V, N, gamma = tables.V, tables.N, settings.gamma
+    for t in range(len(S)):
+        s, s_next = S[t], S_next[t]
+        N[s] += 1
+        alpha = step_size(settings, N[s])
+        target = R[t] + gamma * V[s_next]
+        delta = target - V[s]
+        V[s] += alpha * delta
+        if trace is not None:
+            trace("td", t, s, r=R[t], next=s_next, target=target, delta=delta, alpha=alpha)
+
+
+def n_step_td(episode: Episode, tables: Tables, settings: Settings, trace: Trace) -> None:
+    """V(s_t) moves toward r_t + ... + γ^(n−1) r_{t+n−1} + γ^n V(s_{t+n}), once those n steps are taken."""
+    S, R, S_next = episode.S, episode.R, episode.S_next
+    V, N, gamma = tables.V, tables.N, settings.gamma
+    for t in range(len(S)):
+        s = S[t]
+        end = min(t + settings.n, len(S))
+        target = V[S_next[end - 1]]
+        for k in range(end - 1, t - 1, -1):
+            target = R[k] + gamma * target
+        N[s] += 1
+        alpha = step_size(settings, N[s])
+        V[s] += alpha * (target - V[s])
+        if trace is not None:
+            kind = "n-step" if end == t + settings.n else "n-step-late"
+            trace(kind, t, s, now=end - 1, rewards=R[t:end], next=S_next[end - 1], target=target, alpha=alpha)
+
+
+def td_lambda(episode: Episode, tables: Tables, settings: Settings, trace: Trace) -> None:
+    """Every state takes a share z(s) of each TD error: V ← V + α δ z."""
+    S, R, S_next = episode.S, episode.R, episode.S_next
+    V, N, z, alpha, gamma = tables.V, tables.N, tables.z, tables.W, settings.gamma
+    z[:] = 0 * gamma
+    for t in range(len(S)):
+        s, s_next = S[t], S_next[t]
+        N[s] += 1
+        alpha[s] = step_size(settings, N[s])
+        delta = R[t] + gamma * V[s_next] - V[s]
+        z *= gamma * settings.lam
+        faded = z[s]
+        z[s] = 1 if settings.replacing else faded + 1
+        V += alpha * delta * z
+        if trace is not None:
+            trace("td-lambda", t, s, r=R[t], next=s_next, delta=delta, faded=faded, alpha=alpha[s])
+
+
+def off_policy_td0(episode: Episode, tables: Tables, settings: Settings, trace: Trace) -> None:
+    """V(s) ← V(s) + α ρ (r + γ V(s′) − V(s)): the ratio weights the whole TD error."""
+    S, R, S_next, rho = episode.S, episode.R, episode.S_next, episode.ratio
+    V, N, gamma = tables.V, tables.N, settings.gamma
+    for t in range(len(S)):
+        s, s_next = S[t], S_next[t]
+        N[s] += 1
+        alpha = step_size(settings, N[s])
+        delta = R[t] + gamma * V[s_next] - V[s]
+        V[s] += alpha * rho[t] * delta
+        if trace is not None:
+            trace("off-policy-td", t, s, r=R[t], next=s_next, delta=delta, ratio=rho[t], alpha=alpha)
