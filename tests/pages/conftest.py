@@ -33,3 +33,9 @@ def open_page():
         return app
 
     return open_page
+
+
+@pytest.fixture(autouse=True)
+def _wait_for_work(monkeypatch):
+    """AppTest does not rerun a progress bar, so here a page waits for its result."""
+    monkeypatch.setattr("pages.ui.work.PATIENCE", 500)
