@@ -22,7 +22,7 @@ _MOST_FRACTION_WORK = 4000
 
 _NUMBER = r"[+\-−]?\s?[\d.]+(?:,\d+(?![^,;\s]*\s?[=:]))?(?:/\d+|[eE][+-]?\d+)?"
 _ITEM = re.compile(
-    rf"[\s,;]*+(?:(?P<state>(?:\([^()]*+\)|[^=:,;])++)[=:]\s*+)?(?P<value>{_NUMBER})(?=[\s,;]|$)"
+    rf"[\s,;]*+(?:(?![\d./+\-−]++\s++[^\s=:])(?P<state>(?:\([^()]*+\)|[^=:,;])++)[=:]\s*+)?(?P<value>{_NUMBER})(?=[\s,;]|$)"
 )
 
 
@@ -86,13 +86,13 @@ def answer(
     if fractions and is_hand_sized(episodes, method, gamma):
         result = estimate(episodes, method, gamma, initial=initial, fractions=True)
         if any(isinstance(value, float) for value in result.values.values()):
-            why = "this method needs a linear solve or a root"
+            why = "it takes a linear solve or a root"
         elif all(map(is_readable, result.values.values())):
             return Answer(method, result, True, result.notes)
         else:
             why = f"the fractions would have over {MOST_DIGITS_IN_FRACTIONS} digits"
     result = estimate(episodes, method, gamma, initial=initial)
-    return Answer(method, result, False, result.notes + [f"Shown in decimals: {why}."] * fractions)
+    return Answer(method, result, False, result.notes + [f"Shown in decimals, as {why}."] * fractions)
 
 
 def applicable_methods(episodes: Episodes, settings: Mapping[str, str]) -> list[Method]:

@@ -68,10 +68,8 @@ def estimate(
 
         typed = values_by_state(mine, "--mine")
         diagnosis, hints = diagnose_values(typed, source, chosen, result.estimate.gamma, by_state)
-        several = [
-            f"- {each.name}. {each.advice}" for each in diagnosis.mistakes if len(diagnosis.mistakes) > 1
-        ]
-        print("", diagnosis.message, *several, *hints, sep="\n")
+        named = [f"{mistake.name}. {mistake.advice}" for mistake in diagnosis.mistakes]
+        print("", *filter(None, [diagnosis.lead, *named, *hints]), sep="\n")
 
 
 def _print_as_json(source: "Episodes", result: "Answer") -> None:

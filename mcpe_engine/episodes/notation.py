@@ -16,7 +16,7 @@ from mcpe_engine.errors import InputError
 from mcpe_engine.numerals import parse_number
 
 MAX_NESTING = 8
-MAX_FIELDS = 5_000_000
+MAX_REPEATED_FIELDS = 40_000
 
 _MINUS = "\\-−–—‒‐﹣－"
 _UNSIGNED = r"(?:\d{1,60}\.?\d{0,60}|\.\d{1,60})(?:/\d{1,60})?"
@@ -123,15 +123,15 @@ def scan(text: str, reading: Reading) -> Sheet:
     if any(map(_has_coordinates, rows)) and not any(map(_has_numeric_tuples, rows)):
         for row in rows:
             _name_coordinates(row)
-    size = 0
+    repeated = 0
     for passage in passages:
         episodes = [Written(passage.line, passage.plain)] if passage.plain else _episodes(passage, reading)
         if episodes:
             episodes[-1].ended |= passage.ended
             episodes[-1].cut_off |= passage.cut_off
-        size += passage.repeats * sum(len(episode.fields) for episode in episodes)
-        if size > MAX_FIELDS:
-            raise InputError(f"Line {passage.line}: text holds up to {MAX_FIELDS:,} items. Use a CSV table.")
+        repeated += max(passage.repeats - 1, 0) * sum(len(episode.fields) + 1 for episode in episodes)
+        if repeated > MAX_REPEATED_FIELDS:
+            raise InputError(f"Line {passage.line}: repeats add up to {MAX_REPEATED_FIELDS:,} items at most.")
         sheet.episodes += episodes * passage.repeats
     return sheet
 
@@ -290,7 +290,8 @@ def _without_shafts(line: str, number: int, reading: Reading) -> str:
             return " → "
         if len(shaft[1]) > len(shaft[2]):
             return " → -"
-        question = f"Line {number}: in {quoted(line[shaft.start() : shaft.end() + 50])}, is the first dash a minus sign?"
+        arrow = quoted(line[shaft.start() : shaft.end() + 50])
+        question = f"Line {number}: in {arrow}, is the first dash a minus sign?"
         return " → " if ask(question, ("arrow-dash", "minus-dash"), reading) == "arrow-dash" else " → -"
 
     return _SHAFT.sub(gap, line) if "->" in line and '"' not in line else line

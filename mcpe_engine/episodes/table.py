@@ -31,7 +31,7 @@ from mcpe_engine.spreadsheets import original_cell
 
 _YES = {"true", "t", "yes", "y", "1", "1.0", "1,0", "x", "wahr", "vrai", "verdadero"}
 _NO = {"false", "f", "no", "n", "0", "0.0", "0,0", "", "falsch", "faux", "falso"}
-_THOUSANDS = re.compile(r"[+\-−]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?")
+_THOUSANDS = r"^[+\-−]?[1-9]\d{{0,2}}({mark}\d{{3}})+({decimal}\d+)?$"
 _RULE = re.compile(r":?[-=]{3,}:?")
 
 
@@ -128,26 +128,30 @@ class Table:
         return None if numbers is None else looked_up(numbers, codes)
 
     def _without_commas(self, role: str, codes: Indices, texts: Any) -> Any:
-        has_comma = pc.match_substring(texts, ",")
-        if not pc.any(has_comma).as_py():
+        """The same numbers with decimal points and no marks for thousands. A column has one style."""
+
+        def matching(pattern: str) -> Flags:
+            return as_flags(pc.match_substring_regex(texts, pattern))
+
+        texts = pc.replace_substring_regex(texts, "(\\d)[\u00a0\u202f](\\d{3})", r"\1\2")
+        commas, points = matching(","), matching(r"\.")
+        if not commas.any():
             return texts
-        with_commas = texts.filter(has_comma)
-        example = with_commas[0].as_py()
-        has_points = pc.any(pc.match_substring(texts, ".")).as_py()
-        could_be_thousands = pc.all(pc.match_substring_regex(with_commas, f"^{_THOUSANDS.pattern}$")).as_py()
-        if could_be_thousands and (has_points or self.cells.delimiter != ";"):
-            line = self.line_of(int(as_flags(has_comma)[codes].argmax()))
-            question = f"Line {line}: what does the comma mean in the {role} {quoted(example)}?"
-            if ask(question, ("decimal-comma", "thousands-comma"), self.reading) == "thousands-comma":
+        example = quoted(texts[int(commas.argmax())].as_py())
+        if matching(_THOUSANDS.format(mark=",", decimal=r"\."))[commas].all():
+            line = self.line_of(int(commas[codes].argmax()))
+            question = f"Line {line}: what does the comma mean in the {role} {example}?"
+            doubtful = points.any() or self.cells.delimiter != ";"
+            answers = ("decimal-comma", "thousands-comma")
+            if (commas & points).any() or (doubtful and ask(question, answers, self.reading) == answers[1]):
                 return pc.replace_substring(texts, ",", "")
-        # Beside decimal commas, the point in 1.234 may well mark thousands.
-        pointed = as_flags(pc.match_substring_regex(texts, r"^[+\-−]?[1-9]\d{0,2}(\.\d{3})+(,\d+)?$"))
-        if pointed.any():
-            text = quoted(texts[int(pointed.argmax())].as_py())
-            reason = (
-                f"the {role} {text} has a point, but {quoted(example)} has a decimal comma. Use one style."
-            )
-            raise self.refuse(pointed[codes].argmax(), reason)
+        by_points = points & matching(_THOUSANDS.format(mark=r"\.", decimal=","))
+        if (by_points & commas).any() and by_points[points].all():
+            texts = pc.replace_substring(texts, ".", "")
+        elif by_points.any():
+            text = quoted(texts[int(by_points.argmax())].as_py())
+            reason = f"the {role} {text} has a point, but {example} has a decimal comma. Use one style."
+            raise self.refuse(by_points[codes].argmax(), reason)
         return pc.replace_substring(texts, ",", ".")
 
 

@@ -54,6 +54,8 @@ def episodes_from_text(text: str, reading: Reading) -> Episodes:
     if not written:
         raise InputError("There are no episodes. Write one a line, as state, reward, state, reward: A,0,B,1")
     layout = _choose_layout(written, reading)
+    if layout not in reading:
+        _refuse_a_stray_number(written, LAYOUTS[layout])
     draft = _draft(written, LAYOUTS[layout])
     draft.gamma = agreed_gamma(sheet.gammas)
     draft.notes += sheet.notes
@@ -80,10 +82,22 @@ def _choose_layout(written: Sequence[Written], reading: Reading) -> str:
     if len(fitting) == 1:
         return fitting[0]
     question = (
-        f"Line {written[0].line} is ambiguous: in {quoted(','.join(written[0].fields[:20]))} a number or name "
-        "could be a state, an action or a reward. What does each step list?"
+        f"Line {written[0].line} is ambiguous: in {quoted(','.join(written[0].fields[:20]))} "
+        "a number or name could be a state, an action or a reward. What does each step list?"
     )
     return ask(question, fitting, reading)
+
+
+def _refuse_a_stray_number(written: Sequence[Written], layout: Layout) -> None:
+    """In `A,1,B,0,5` the 5 is likelier to follow a decimal comma than to be a terminal state."""
+    for episode in written:
+        first, last = episode.fields[0], episode.fields[-1]
+        is_number = number_in(last) is not None and not getattr(last, "literal", False)
+        if len(episode.fields) % layout.width and is_number and number_in(first) is None:
+            raise InputError(
+                f"Line {episode.line}: the last number, {last}, has no state before it. Write decimals with "
+                "a point, or if it names a terminal state, put it in quotes."
+            )
 
 
 def _fits_otherwise(written: Sequence[Written], layout: Layout, widths: set[int | None]) -> bool:

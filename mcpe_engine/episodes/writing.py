@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from mcpe_engine.episodes.model import END, Episodes
-from mcpe_engine.episodes.notation import MAX_FIELDS, needs_quotes, number_in
+from mcpe_engine.episodes.notation import needs_quotes, number_in
 from mcpe_engine.episodes.text import MAX_TEXT_CHARACTERS
 from mcpe_engine.errors import InputError
 from mcpe_engine.numerals import as_fraction
@@ -19,7 +19,7 @@ _EPISODES_AT_ONCE = 10_000
 def episodes_as_text(episodes: Episodes) -> str:
     """One episode a line, such as `A,0,B,1`."""
     too_long = InputError("These episodes are too long to write one a line. Write them as CSV.")
-    if episodes.steps * 5 > MAX_FIELDS:
+    if episodes.steps * 4 > MAX_TEXT_CHARACTERS:
         raise too_long
     names = list(map(_name, episodes.names))
     columns = [_looked_up(names, episodes.states)]

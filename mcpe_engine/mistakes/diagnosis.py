@@ -25,7 +25,14 @@ _CLOSE = 0.02  # of the right value: a slip this small is likely to be early rou
 class Diagnosis:
     right: bool
     mistakes: tuple[Mistake, ...]  # all that give what was typed, the likeliest first
-    message: str  # plain text, which never gives the right answer away
+    lead: str  # what comes before the mistakes, if anything
+
+    @property
+    def message(self) -> str:
+        """All of it as plain text, which never gives the right answer away."""
+        if len(self.mistakes) == 1:
+            return f"{self.lead} {self.mistakes[0].name}. {self.mistakes[0].advice}".strip()
+        return " ".join([self.lead, *(f"{mistake.name}." for mistake in self.mistakes)])
 
 
 class Typed(NamedTuple):
@@ -86,24 +93,18 @@ def diagnose(
         if tolerance is None:
             return Diagnosis(True, (), "That is right, to the decimal places that you gave.")
         return Diagnosis(False, (), "That is close, but rounded too far. Give more decimal places.")
-    mistakes = tuple(precise + [each for each in fitting if each not in precise])
+    mistakes = tuple(precise or fitting)
     if roughly(right):
         doubt = "That could be the right answer rounded, but it is also exactly what a mistake gives."
-        return Diagnosis(False, tuple(precise), f"{doubt} {_name(precise)}")
+        return Diagnosis(False, tuple(precise), doubt)
     if mistakes:
-        return Diagnosis(False, mistakes, _name(list(mistakes)))
+        return Diagnosis(False, mistakes, f"{len(mistakes)} explanations fit." * (len(mistakes) > 1))
     close = all(a.equals(right[cell], _CLOSE * abs(float(right[cell] or 0))) for cell, a in answers.items())
     if close:
         return Diagnosis(False, (), "That is close. Rounding part of the way through may explain it.")
     return Diagnosis(
         False, (), "No single known mistake gives that. It may be arithmetic, or two mistakes at once."
     )
-
-
-def _name(mistakes: list[Mistake]) -> str:
-    if len(mistakes) == 1:
-        return f"{mistakes[0].name}. {mistakes[0].advice}"
-    return f"{len(mistakes)} explanations fit equally: {'; '.join(mistake.name for mistake in mistakes)}."
 
 
 def diagnose_values(

@@ -49,7 +49,7 @@ _LONGEST_LINE = 2000  # characters of one paragraph on one line of the file
 
 
 def escape(text: str) -> str:
-    """`text` as it is, in LaTeX. A letter that the basic fonts lack is shown by its code, such as [U+72B6]."""
+    """`text` as it is, in LaTeX. A letter that the basic fonts lack is shown by its code: [U+72B6]."""
     pieces = [_piece(match) for match in _PIECE.finditer(unicodedata.normalize("NFC", text))]
     return "%\n{}".join(
         "".join(pieces[at : at + _LONGEST_LINE]) for at in range(0, len(pieces), _LONGEST_LINE)

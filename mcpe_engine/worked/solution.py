@@ -64,7 +64,7 @@ def worked_solution(
         blocks += _working(learner, source, notation, min(most_events, _MOST_COPIED // len(learner.names)))
     except _LongFractions:
         document = worked_solution(source, method, gamma, initial, False, notation, most_events)
-        why = Paragraph("Shown in decimals: the fractions on the way would be too long.")
+        why = Paragraph("Shown in decimals, as the fractions on the way would be too long.")
         return replace(document, blocks=[*document.blocks, why])
     blocks += [Heading("Answer"), _answer_table(result, learner), *map(Paragraph, result.notes)]
     return Document(method.label, blocks)

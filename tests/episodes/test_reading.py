@@ -99,6 +99,14 @@ def test_names_stay_as_typed(name):
     assert parse_episodes(f"episode,state,reward\n1,{name},1\n1,B,2").pairs() == expected
 
 
+@pytest.mark.parametrize(
+    "cells", [("1,250.5", "2,000"), ("1.250,5", "2.000"), ("1\u00a0250,5", "2\u00a0000")]
+)
+def test_thousands_are_read_where_a_cell_shows_the_style(cells):
+    text = "episode\tstate\treward\n1\tA\t{}\n1\tB\t{}".format(*cells)
+    assert parse_episodes(text).rewards.tolist() == [1250.5, 2000]
+
+
 def test_an_accent_is_one_letter_however_it_is_encoded():
     assert parse_episodes("\u00e9,1,e\u0301,2").names == ("\u00e9", "terminal")
 
@@ -212,6 +220,7 @@ def test_a_last_state_that_is_left_elsewhere_asks(text):
         ("A,nan,1", "Line 1: .*finite"),
         ("A,1\nA,-inf,B,1", "Line 2: .*finite"),
         ("A,1/0", "Line 1"),
+        ("A,1,B,0,5", "Line 1: the last number"),
         ("A,1e200", "Line 1: rewards go up to"),
         ("title\nepisode,state,reward\n1,A,1\n\n1,B,", "Line 5: the reward is missing"),
         ("episode,state,reward\n1,A,1\n1,B", "Line 3: the reward is missing"),

@@ -1,0 +1,100 @@
+import re
+
+import pytest
+
+from mcpe_engine.episodes.reading import parse_episodes
+from pages.ui.solve.inputs import EXAMPLES
+
+
+def text_of(app):
+    """What the tables and the worked solution say, with a space between cells."""
+    bodies = " ".join(element.proto.body for element in app.get("html"))
+    return " ".join(re.sub(r"<style>.*?</style>|<[^>]*>", " ", bodies, flags=re.DOTALL).split())
+
+
+def press(app, label):
+    next(button for button in app.button if button.label == label).click().run()
+    assert not app.exception
+
+
+def scene(app):
+    return app.session_state.workspace.scene
+
+
+def test_it_opens_on_a_solved_example(open_page):
+    shown = text_of(open_page("solve"))
+    assert "Episode State Reward Next 1 A 1 B" in shown
+    assert "First-visit MC 9/2 11/3 Every-visit MC 13/3 11/3" in shown
+    assert "V(A) ← 9 / 2 = 9/2" in shown
+
+
+def test_settings_reach_the_answers(open_page):
+    app = open_page("solve", solve={"text": "A,1,B,0", "method": "td0", "numbers": "decimals"})
+    app.text_input(key="scene.solve.gamma").set_value("0,9")
+    app.text_input(key="scene.solve.alpha").set_value("1")
+    app.text_input(key="scene.solve.initial").set_value("B=5").run()
+    assert "TD(0), α = 1 5.5 0" in text_of(app)
+
+
+@pytest.mark.parametrize("title", EXAMPLES)
+def test_an_example_is_solved_and_can_be_undone(open_page, title):
+    app = open_page("solve", solve={"text": "Mine,1"})
+    press(app, title)
+    assert "Answer" in text_of(app)
+    assert not app.error
+    press(app, "Undo")
+    assert scene(app).solve.text == "Mine,1"
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [
+        ({"text": "A,1\nB,,C,1"}, "Line 2"),
+        ({"text": ""}, "no episodes"),
+        ({"gamma": "2"}, "between 0 and 1"),
+        ({"alpha": "x"}, "alpha"),
+        ({"initial": "Z=1"}, "no such state"),
+    ],
+)
+def test_a_fault_is_named_and_the_input_kept(open_page, fields, cause):
+    app = open_page("solve", solve=fields)
+    assert cause in app.error[0].value
+    assert app.text_area[0].value == scene(app).solve.text
+
+
+def test_an_ambiguous_reading_is_asked_about(open_page):
+    app = open_page("solve", solve={"text": "0,1,5,2,1,7"})
+    assert "First-visit" not in text_of(app)
+    next(radio for radio in app.radio if "ambiguous" in radio.label).set_value("state-action-reward").run()
+    assert "First-visit MC 12 7" in text_of(app)
+    app.text_area[0].set_value("A,3").run()
+    assert "First-visit MC 3" in text_of(app)
+
+
+def test_a_different_answer_is_explained(open_page):
+    app = open_page("solve")
+    app.text_input(key="solve.mine.A").set_value("4.33")
+    press(app, "Explain")
+    assert "in place of first" in app.info[0].value
+    app.text_input(key="solve.mine.A").set_value("4,5")
+    press(app, "Explain")
+    assert "right" in app.success[0].value
+
+
+@pytest.mark.parametrize("world", ["random-walk", "gridworld-5x5", "blackjack"])
+def test_episodes_are_sampled_from_the_world(open_page, world):
+    app = open_page("solve", world=world)
+    press(app, "Sample")
+    assert not app.error
+    episodes = parse_episodes(scene(app).solve.text)
+    assert len(episodes) == 3
+    assert episodes.cut_off.all() == (world == "gridworld-5x5")
+    assert (episodes.target_probs is not None) == (world == "blackjack")
+
+
+def test_open_in_step_carries_the_episodes_and_settings(open_page):
+    app = open_page("solve", solve={"text": "A,1,B,2", "gamma": "1/2", "initial": "B=3", "method": "td0"})
+    press(app, "Open in Step")
+    step = scene(app).step
+    assert (step.method, step.episodes) == ("td0:alpha=1/2", "gamma = 0.5\nA,1,B,2\n")
+    assert dict(step.initial) == {"B": 3}

@@ -1,0 +1,65 @@
+from fractions import Fraction as F
+
+import pytest
+
+from mcpe_engine.episodes.reading import parse_episodes
+from mcpe_engine.errors import InputError
+from mcpe_engine.solving import (
+    MOST_STEPS_IN_FRACTIONS,
+    answer,
+    applicable_methods,
+    in_natural_order,
+    parse_initial,
+    shown,
+)
+
+
+@pytest.mark.parametrize(
+    ("text", "everywhere", "by_state"),
+    [
+        ("", 0, {}),
+        ("0,5", F(1, 2), {}),
+        ("A=1,B=−2", 0, {"A": 1, "B": -2}),
+        ("1/3; V(A) = 0,5, Class 1: 2", F(1, 3), {"A": F(1, 2), "Class 1": 2}),
+        ("0.5 A=1 B=2", F(1, 2), {"A": 1, "B": 2}),
+        ("1=2,3=4", 0, {"1": 2, "3": 4}),
+        ("(1,2)=3, V((2,2))=1", 0, {"(1,2)": 3, "(2,2)": 1}),
+    ],
+)
+def test_initial_values(text, everywhere, by_state):
+    assert parse_initial(text) == (everywhere, by_state)
+
+
+@pytest.mark.parametrize("text", ["A", "A=", "1 2", "A=1, A=2", "A=1e200", "1..2"])
+def test_unclear_initial_values_are_refused(text):
+    with pytest.raises(InputError):
+        parse_initial(text)
+
+
+def test_fractions_give_way_to_decimals_past_a_size_and_say_so():
+    small = answer(parse_episodes(f"A,1/3 ×{MOST_STEPS_IN_FRACTIONS}"), "first-visit")
+    assert (small.estimate.values, small.notes) == ({"A": F(1, 3)}, [])
+    large = answer(parse_episodes(f"A,1/3 ×{MOST_STEPS_IN_FRACTIONS + 1}"), "first-visit")
+    assert not large.in_fractions
+    assert large.estimate.values["A"] == pytest.approx(1 / 3)
+    assert "up to 200 steps" in large.notes[-1]
+
+
+def test_a_fraction_too_long_to_read_is_a_decimal():
+    result = answer(parse_episodes("A,1 ×20"), "td0:alpha=0.1")
+    assert result.estimate.values["A"] == pytest.approx(1 - 0.9**20)
+    assert "digits" in result.notes[-1]
+
+
+def test_off_policy_methods_need_probabilities():
+    def names(text):
+        return {method.name for method in applicable_methods(parse_episodes(text), {"alpha": "1"})}
+
+    extra = names("A,go,π=1,b=1,0") - names("A,0")
+    assert extra == {"ordinary-is", "weighted-is", "per-decision-is", "off-policy-td0"}
+
+
+def test_numbers_and_names_as_shown():
+    values = [F(3, 4), F(-2, 3), F(2), None]
+    assert [shown(x, both=True) for x in values] == ["3/4 = 0.75", "−2/3 ≈ −0.6667", "2", "no data"]
+    assert in_natural_order(["s10", "s2", "A"]) == ["A", "s2", "s10"]
