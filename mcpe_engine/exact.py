@@ -17,6 +17,7 @@ __all__ = [
     "observed_values",
     "reachable",
     "return_variance",
+    "start_value",
     "trapped",
     "value_array",
     "value_notes",
@@ -47,6 +48,12 @@ def exact_values(problem: Problem) -> dict[str, float | None]:
 def value_array(problem: Problem) -> Floats:
     """V(s) by state; NaN where there is no finite value."""
     return chain_values(*_chain(problem), len(problem.states), problem.gamma)
+
+
+def start_value(problem: Problem, values: Floats) -> float:
+    """The mean of `values` over the start states."""
+    starts = problem.start > 0
+    return float(problem.start[starts] @ values[starts])
 
 
 def value_notes(problem: Problem, values: Floats | None = None) -> list[str]:

@@ -7,6 +7,7 @@ import typer
 from mcpe_engine.cli.app import app
 from mcpe_engine.cli.compare import compare, methods
 from mcpe_engine.cli.estimate import estimate
+from mcpe_engine.cli.exact import exact, presets
 from mcpe_engine.cli.sample import sample
 from mcpe_engine.errors import InputError
 
@@ -18,6 +19,8 @@ cli = typer.Typer(
     rich_markup_mode=None,
 )
 cli.command()(app)
+cli.command()(exact)
+cli.command()(presets)
 cli.command()(estimate)
 cli.command()(sample)
 cli.command()(compare)

@@ -83,7 +83,8 @@ def _signed(reward: float) -> str:
 
 def _grid(spec: GridSpec, problem: Problem) -> Drawing:
     layout = Layout(spec)
-    entered = np.bincount(problem.transitions.next_state, minlength=len(layout.names)) > 0
+    rows = problem.transitions
+    entered = np.bincount(rows.next_state[rows.next_state != rows.state], minlength=len(layout.names)) > 0
     marks = []
     for state, cell in enumerate(layout.cells):
         mark: dict[str, Any] = {}
@@ -130,9 +131,13 @@ def _graph(problem: Problem) -> Drawing:
     return {"kind": "graph", **layout, "edges": _edges(problem) if len(rows.state) <= MAX_DRAWN_ROWS else []}
 
 
+def as_typed(number: float) -> str:
+    """The shortest text that reads back as exactly this number: 0.25, -1 or 1/3."""
+    return min(repr(number).removesuffix(".0").ljust(6), str(as_fraction(number)).ljust(6), key=len).strip()
+
+
 def _chance(p: float) -> str:
-    fraction = as_fraction(p)
-    return str(fraction) if fraction.denominator <= 20 and round(p, 2) != p else show_number(p, 3)
+    return as_typed(p) if len(as_typed(p)) <= 5 else show_number(p, 3)
 
 
 def _edges(problem: Problem) -> list[dict[str, Any]]:
@@ -143,16 +148,16 @@ def _edges(problem: Problem) -> list[dict[str, Any]]:
     for row, link in enumerate(zip(rows.state.tolist(), rows.next_state.tolist(), strict=True)):
         grouped[link].append(row)
 
-    def label(row: int) -> str:
+    def label(row: int, any_pay: bool) -> str:
         action = problem.actions[rows.action[row]] if len(problem.actions) > 1 else ""
         p, reward = float(rows.probability[row]), float(rows.reward[row])
         taken = f"{action} {_chance(p) if p < 1 else ''}".strip()
-        return ", ".join(filter(None, [taken, f"r = {_signed(reward)}" if reward else ""]))
+        return ", ".join(filter(None, [taken, f"r = {_signed(reward)}" if any_pay else ""]))
 
     edges = []
     for (state, to), members in grouped.items():
-        labels = [text for row in members if (text := label(row))]
         rewards = set(rows.reward[members].tolist())
+        labels = [text for row in members if (text := label(row, any(rewards)))]
         edges.append(
             {
                 "from": state,

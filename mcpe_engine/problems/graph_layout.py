@@ -1,10 +1,14 @@
-"""Where the states of a graph go: in a line, in columns by distance from the start, or in a block."""
+"""Where the states of a graph go: in a line, in columns, spread out by distance, or in a block."""
 
 import math
 import re
 from collections.abc import Iterable, Sequence
 from statistics import fmean
 from typing import Any
+
+import numpy as np
+
+from mcpe_engine.arrays import Floats
 
 MAX_IN_COLUMNS = 30
 
@@ -27,6 +31,8 @@ def graph_layout(
         shape = "columns" if any(row for _, row in places.values()) else "line"
     elif len(names) <= MAX_IN_COLUMNS:
         shape, places = "columns", _columns(terminal, starts, onward, near)
+        if any(abs(places[s][0] - places[n][0]) != 1 for s in places for n in near[s]):
+            shape, places = "spread", _spread(near, places)
     else:
         ordered = sorted(range(len(names)), key=lambda state: _natural(names[state]))
         shape, places = "block", {state: (column, 0) for column, state in enumerate(ordered)}
@@ -62,6 +68,35 @@ def _line(terminal: Sequence[bool], onward: list[set[int]], near: list[set[int]]
         last = max(column, last + 1)
         places[state] = (last, 1)
     return places
+
+
+def _spread(near: list[set[int]], first: Places) -> Places:
+    """Stress majorisation (Gansner, Koren and North, 2004): distances follow those in the graph."""
+    size = len(near)
+    steps = np.array([[1.0 if other in others else size for other in range(size)] for others in near])
+    for via in range(size):
+        steps = np.minimum(steps, steps[:, [via]] + steps[via])
+    steps = np.minimum(steps, steps[steps < size].max() + 1)
+    weight = (1 - np.eye(size)) / steps**2
+    inverse = np.linalg.pinv(np.diag(weight.sum(axis=1)) - weight)
+
+    def apart(points: Floats) -> Floats:
+        return np.linalg.norm(points[:, None] - points, axis=2) + np.eye(size)
+
+    def settled(points: Floats) -> Floats:
+        for _ in range(120):
+            pull = weight * steps / np.maximum(apart(points), 1e-9)
+            points = inverse @ (np.diag(pull.sum(axis=1)) - pull) @ points
+        return points
+
+    columns = np.array([first[state] for state in range(size)])
+    shaken = columns + np.random.default_rng(0).normal(size=(5, size, 2))
+    points = min(map(settled, shaken), key=lambda points: (weight * (apart(points) - steps) ** 2).sum())
+    points = points @ np.linalg.svd(points)[2].T  # the long way across
+    points *= np.where((points * columns).sum(axis=0) < 0, -1, 1)
+    gaps = abs(points[:, None] - points).max(axis=2) + np.eye(size)
+    points = (points - points.min(axis=0)) / max(gaps.min(), 0.3)
+    return {state: (x, y) for state, (x, y) in enumerate(points.round(2).tolist())}
 
 
 def _columns(

@@ -45,7 +45,10 @@ class Layout:
         self._state_at[tuple(self.place.T + 1)] = np.arange(len(self.names))
 
     def targets(self, teleport: str) -> Indices:
-        found = np.flatnonzero((self.letters == teleport) | (np.array(self.names) == teleport))
+        named = (self.letters == teleport) | (np.array(self.names) == teleport)
+        found = np.flatnonzero([cell.start for cell in self.cells] if teleport == START else named)
+        if teleport == START and not len(found):
+            raise InputError(f"A teleport leads to the start, so the grid needs a start cell ({START}).")
         if not 0 < len(found) <= MAX_TELEPORT_TARGETS:
             raise InputError(
                 f"A teleport leads to '{teleport}'. That must be a cell that is not a wall, such as "

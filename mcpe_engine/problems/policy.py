@@ -31,6 +31,12 @@ def epsilon_of(policy: PolicySpec | None) -> float | None:
     return epsilon
 
 
+def is_by_state(policy: PolicySpec | None) -> bool:
+    """Whether a policy is written out, as arrows or probabilities, rather than named."""
+    named = isinstance(policy, str) and policy.strip() in ("uniform", "optimal")
+    return policy is not None and not named and epsilon_of(policy) is None
+
+
 def policy_table(
     policy: PolicySpec, what: str, spec: ProblemSpec, dynamics: Dynamics, optimal: Callable[[], Indices]
 ) -> Floats:

@@ -100,17 +100,24 @@ export function gridPlan(drawing, width, height) {
     }
   }
 
-  // A pointer on each side of the cell; its area is the chance of that action.
+  // A pointer for each action, whose area is its chance. They sit on the cell's sides if those are free of
+  // the number, and otherwise back to back above it.
   function arrows(group, state, chances) {
     const box = boxes[state];
-    if (Math.max(...chances) - Math.min(...chances) < 0.001 && !roomy) return;
+    const huddled = w < 76 && w >= 22;
+    if (Math.max(...chances) - Math.min(...chances) < 0.001 && side < 44) return;
+    const full = huddled ? wdClamp(h * 0.19, 4, 10) : wdClamp(side * 0.14, 5, 13);
+    const hub = { x: box.x - (marks.get(state)?.reward ? w * 0.22 : 0), y: box.y - box.h * 0.31 };
     const pointers = drawing.actions.map((action, index) => {
-      if (!chances[index]) return "";
+      if (chances[index] < 0.03) return "";
       const [dx, dy] = WD_WAYS[action];
-      const tip = { x: box.x + dx * (box.w / 2 - 2), y: box.y + dy * (box.h / 2 - 2) };
-      const size = Math.sqrt(chances[index]) * wdClamp(side * 0.17, 5, 13);
+      const size = Math.sqrt(chances[index]) * full * (huddled && chances[index] < 0.6 ? 0.75 : 1);
+      const reach = chances[index] < 0.6 ? size * 2 : size / 2;
+      const tip = huddled
+        ? { x: hub.x + dx * reach, y: hub.y + dy * reach }
+        : { x: box.x + dx * (box.w / 2 - 2), y: box.y + dy * (box.h / 2 - 2) };
       const base = { x: tip.x - dx * size, y: tip.y - dy * size };
-      const [sx, sy] = [dy * size * 0.75, dx * size * 0.75];
+      const [sx, sy] = [dy * size * 0.6, dx * size * 0.6];
       return `M${tip.x},${tip.y}L${base.x + sx},${base.y + sy}L${base.x - sx},${base.y - sy}Z`;
     });
     svgPart(group, "path", { class: "wd-arrow", d: pointers.join("") });
@@ -120,7 +127,7 @@ export function gridPlan(drawing, width, height) {
     width: left + columns * w + 4,
     height: top + rows * h + 4,
     boxes,
-    number: { width: w * (side > 50 ? 0.76 : 0.94), tallest: Math.min(h * (roomy ? 0.36 : 0.62), 32), dy: 0 },
+    number: { width: w * (w >= 76 ? 0.74 : 0.92), tallest: Math.min(h * (roomy ? 0.34 : 0.56), 32), dy: 0 },
     under,
     decorate,
     over,

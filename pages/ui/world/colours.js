@@ -58,7 +58,7 @@ export const wdPrecise = (value) =>
 // One size and one number of decimals for every cell; `size` is 0 if no number would be legible.
 export function wdLettering(scale, width, tallest) {
   const whole = Math.min(Math.round(scale.size).toFixed(0).length, 6) + (scale.low < 0 ? 1 : 0);
-  const wanted = scale.size >= 100 ? 0 : scale.size >= 10 ? 1 : scale.size >= 0.1 || !scale.size ? 2 : 3;
+  const wanted = scale.size >= 100 ? 0 : scale.size > 10.5 ? 1 : scale.size >= 0.1 || !scale.size ? 2 : 3;
   for (let decimals = scale.kind === "count" ? 0 : wanted; ; decimals--) {
     const characters = whole + (decimals ? decimals + 0.5 : 0);
     const size = Math.min(tallest, (width * 0.88) / (0.57 * Math.max(characters, 2)));

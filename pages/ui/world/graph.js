@@ -9,11 +9,12 @@ const WD_LEAST_PITCH = 48;
 // A line that is too long for the width turns back on itself; a block runs on like text.
 function wdWrapped({ shape, places }, width, height) {
   const count = places.length;
-  if (shape === "columns" && width < 480) {
+  const fixed = shape === "columns" || shape === "spread";
+  if (fixed && width < 480) {
     const [across, down] = [0, 1].map((axis) => Math.max(...places.map((place) => place[axis])) + 1);
     if (width / across < WD_LEAST_PITCH * 0.8 && down < across) return places.map(([x, y]) => [y, x]);
   }
-  if (shape === "columns" || (shape === "line" && width / count >= WD_LEAST_PITCH)) return places;
+  if (fixed || (shape === "line" && width / count >= WD_LEAST_PITCH)) return places;
   const fitting = Math.ceil(Math.sqrt((count * width) / (1.3 * height)));
   const side = Math.sqrt(count);
   const evenly = Math.ceil(count / Math.ceil(count / Math.max(fitting, Math.floor(width / 72))));
@@ -33,8 +34,9 @@ export function graphPlan(drawing, width, height) {
   const labelled = edges.reduce((sum, edge) => sum + edge.labels.length, 0) <= WD_MOST_LABELS && pitchX >= 62;
   const loops = edges.some((edge) => edge.from === edge.to);
   const [top, bottom] = dense ? [4, 4] : [Math.min(loops ? 52 : 20, height / 5), 14];
-  const pitchY = wdClamp((height - top - bottom) / rows, 1, dense ? pitchX : wdClamp(pitchX * 1.2, 84, 140));
-  const w = Math.min(pitchX * (dense ? 0.9 : pitchX < 90 ? 0.72 : 0.62), pitchY * 1.3, 88);
+  const pitchY = wdClamp((height - top - bottom) / rows, 1, dense ? pitchX : wdClamp(pitchX * 1.2, 84, 170));
+  const share = dense ? 0.9 : pitchX < 90 ? 0.72 : drawing.shape === "spread" ? 0.5 : 0.6;
+  const w = Math.min(pitchX * share, pitchY * 1.3, 88);
   const h = Math.min(w * (w < 50 ? 1.1 : 1), pitchY * (dense ? 0.88 : 0.66), 76);
   const boxes = places.map(([column, row], state) => ({
     x: 4 + (column + 0.5) * pitchX,
@@ -53,15 +55,19 @@ export function graphPlan(drawing, width, height) {
     const [dx, dy] = [b.x - a.x, b.y - a.y];
     const along = ((box.x - a.x) * dx + (box.y - a.y) * dy) / (dx * dx + dy * dy);
     const away = Math.hypot(a.x + along * dx - box.x, a.y + along * dy - box.y);
-    return box !== a && box !== b && along > 0 && along < 1 && away < h * 0.6;
+    return (
+      box !== a && box !== b && along > 0 && along < 1 && away < h * (drawing.shape === "spread" ? 0.6 : 0.8)
+    );
   }
 
   function route({ from, to }) {
     const [a, b] = [boxes[from], boxes[to]];
     if (from !== to) {
-      const blocked = drawing.shape !== "line" && boxes.some((box) => isInTheWay(box, a, b));
+      const blocker = drawing.shape !== "line" && !dense && boxes.find((box) => isInTheWay(box, a, b));
       const paired = linked.has(`${to} ${from}`);
-      return wdCurve(a, b, blocked ? h * 0.62 : paired ? Math.min(pitchX * 0.13, h * 0.3) : 0, headSize);
+      const onLeft = blocker && (blocker.x - a.x) * (b.y - a.y) - (blocker.y - a.y) * (b.x - a.x) > 1;
+      const detour = h * (onLeft && !paired ? -0.7 : 0.7);
+      return wdCurve(a, b, blocker ? detour : paired ? Math.min(pitchX * 0.13, h * 0.3) : 0, headSize);
     }
     const rise = h / 2 + wdClamp(h * 0.62, 14, 42);
     const [out, back] = [-1, 1].map((way) => ({ x: a.x + way * w * 0.42, y: a.y - rise }));
@@ -85,8 +91,8 @@ export function graphPlan(drawing, width, height) {
     const { middle, side } = route(edge);
     const wide = Math.max(0, ...lines.map((text) => text.length)) * type * 0.5;
     // A label wider than the gap between two neighbours is split, and lifted clear of them.
-    const squeezed = edge.from !== edge.to && Math.abs(side.y) > 0.9 && wide > pitchX - w;
-    const parts = squeezed ? lines.flatMap((text) => text.split(", ")) : lines;
+    const squeezed = edge.from !== edge.to && Math.abs(side.y) > 0.98 && wide > pitchX - w;
+    const parts = squeezed && lines.length === 1 ? lines.flatMap((text) => text.split(", ")) : lines;
     const half = squeezed ? Math.max(0, ...parts.map((text) => text.length)) * type * 0.25 : wide / 2;
     const clear = squeezed && 2 * half > pitchX - w * 0.8;
     const level = clear ? (boxes[edge.from].y + boxes[edge.to].y) / 2 + (side.y * h) / 2 : middle.y;

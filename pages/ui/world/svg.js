@@ -54,6 +54,6 @@ export function wdCurve(a, b, bend, headSize) {
     line: `M${start.x},${start.y}Q${pull.x},${pull.y} ${stop.x},${stop.y}`,
     head: wdArrowhead(end, pull, headSize),
     middle: { x: (start.x + 2 * pull.x + end.x) / 4, y: (start.y + 2 * pull.y + end.y) / 4 },
-    side,
+    side: bend < 0 ? { x: -side.x, y: -side.y } : side,
   };
 }

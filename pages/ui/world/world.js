@@ -70,6 +70,7 @@ class WorldView {
       layer.setAttribute("width", this.plan.width);
       layer.setAttribute("height", this.plan.height);
     }
+    this.foot.style.maxWidth = `${Math.max(this.plan.width, 400)}px`;
     this.buildCells();
     this.trail = ["wd-path-halo", "wd-path"].map((kind) => svgPart(this.overlay, "path", { class: kind }));
     this.focused = svgPart(this.overlay, "g");
