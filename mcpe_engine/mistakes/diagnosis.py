@@ -48,9 +48,8 @@ class Typed(NamedTuple):
         """Whether `value` may be written so: rounded, or from two places on simply cut short."""
         if self.value is None or value is None:
             return self.equals(value)
-        cut_short = (
-            self.last_place < 0.05 and 0 <= (value - self.value) * (1 if value > 0 else -1) < self.last_place
-        )
+        lost = float(value - self.value) * (1 if value > 0 else -1)
+        cut_short = self.last_place < 0.05 and 0 <= lost < float(self.last_place) * (1 - _FLOAT_ERROR)
         return cut_short or self.equals(value, float(self.last_place) / 2)
 
 

@@ -23,7 +23,9 @@ def _episode_of(numbers: Sequence[Number]) -> tuple[Episode, Tables]:
 
 def returns_of(rewards: Sequence[Number], gamma: Number) -> Numbers:
     """The right G_0, G_1, ..."""
-    return list(work_out_returns(*_episode_of(rewards), gamma, None))
+    episode, tables = _episode_of(rewards)
+    work_out_returns(episode, tables, gamma, None)
+    return list(tables.returns)
 
 
 def weights_of(ratios: Sequence[Number]) -> Numbers:
