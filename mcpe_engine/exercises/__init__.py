@@ -1,0 +1,1 @@
+"""Questions that can be done by hand, their keys, and marking."""
