@@ -5,7 +5,6 @@ import inspect
 import subprocess
 import sys
 import threading
-import types
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -19,17 +18,17 @@ F = TypeVar("F", bound=Callable[..., Any])
 # Roughly the loop turns that Python does in the time that Numba takes to load.
 WORTH_COMPILING = 150_000
 
-_helpers: list[Callable[..., Any]] = []
+_helpers: dict[Callable[..., Any], dict[str, Any]] = {}
 _registered: set[Callable[..., Any]] = set()
-_dispatchers: dict[Callable[..., Any], Any] = {}
+_dispatchers: dict[tuple[object, object], Any] = {}
 _work_asked: defaultdict[Callable[..., Any], float] = defaultdict(float)
 _lock = threading.RLock()
 _eager = ContextVar("eager", default=False)
 
 
-def jitable(function: F) -> F:
+def jitable(function: F, **options: Any) -> F:
     """Mark a helper that compiled loops call. It stays an ordinary function, and Numba is not imported."""
-    _helpers.append(function)
+    _helpers[function] = options
     return function
 
 
@@ -54,22 +53,39 @@ def fastest(function: F, work: float) -> F:
     return compiled(function) if is_worth_compiling(function, work) else function
 
 
-def compiled(function: Callable[..., Any], **options: Any) -> Any:
-    with _lock:
-        if function not in _dispatchers:
-            import numba
-            from numba.extending import register_jitable
+def compiled(function: Callable[..., Any], kernel: Callable[..., Any] | None = None, **options: Any) -> Any:
+    """`function` compiled; with a `kernel`, that is built in as its first argument.
 
-            for helper in set(_helpers) - _registered:
-                register_jitable(error_model="numpy", forceinline=True)(helper)
-                _registered.add(helper)
-            # Numba's disk cache watches only the function's own file, so the name carries all that it uses.
-            renamed = types.FunctionType(function.__code__, function.__globals__, function.__name__)
-            renamed.__qualname__ = f"{function.__name__}_{_source_digest(function)}"
-            _dispatchers[function] = numba.njit(nogil=True, cache=True, error_model="numpy", **options)(
-                renamed
-            )
-        return _dispatchers[function]
+    Passed at run time, a kernel could be neither inlined nor found in Numba's disk cache.
+    """
+    with _lock:
+        if (function, kernel) not in _dispatchers:
+            _dispatchers[function, kernel] = _compile(function, kernel, options)
+        return _dispatchers[function, kernel]
+
+
+def _compile(function: Callable[..., Any], kernel: Callable[..., Any] | None, options: dict[str, Any]) -> Any:
+    import numba
+    from numba.extending import register_jitable
+
+    def alone(*arguments: Any) -> Any:
+        return function(*arguments)
+
+    def with_kernel(*arguments: Any) -> Any:
+        return function(kernel, *arguments)
+
+    used = [*helpers_of(function), *(helpers_of(kernel) if kernel else [])]
+    for helper in set(used) - _registered:
+        # A kernel may allocate, even inside a loop that was compiled not to.
+        own = {"_nrt": True} if helper is kernel else _helpers.get(helper, {})
+        register_jitable(error_model="numpy", forceinline=True, **own)(helper)
+        _registered.add(helper)
+    # The disk cache watches only the entry point's own file, so its name carries a digest of the others.
+    files = sorted({inspect.getfile(helper) for helper in used})
+    digest = hashlib.sha256(b"".join(Path(file).read_bytes() for file in files)).hexdigest()[:10]
+    entry = with_kernel if kernel else alone
+    entry.__qualname__ = f"{function.__name__}_{kernel.__name__ if kernel else ''}_{digest}"
+    return numba.njit(nogil=True, cache=True, error_model="numpy", **options)(entry)
 
 
 def helpers_of(function: Callable[..., Any]) -> list[Callable[..., Any]]:
@@ -81,30 +97,6 @@ def helpers_of(function: Callable[..., Any]) -> list[Callable[..., Any]]:
             item for item in used if inspect.isfunction(item) and item in _helpers and item not in found
         ]
     return found
-
-
-def _source_digest(function: Callable[..., Any]) -> str:
-    files = sorted({__file__, *map(inspect.getfile, helpers_of(function))})
-    return hashlib.sha256(b"".join(Path(file).read_bytes() for file in files)).hexdigest()[:10]
-
-
-@cache
-def kernel_pointer(kernel: Callable[..., Any]) -> Any:
-    """A compiled kernel as a function pointer: one compiled and cached loop then serves every kernel."""
-    import numba
-    import numpy as np
-
-    from mcpe_engine.estimators.kernel import Episode, Settings, new_tables
-
-    states, numbers = np.zeros(1, np.uint32), np.zeros(1)
-    settings = Settings(1.0, 1.0, 0.0, 0.0, 0.0, 1, False, False, False)
-    arguments = Episode(states, numbers, states, numbers), new_tables(numbers, 1), settings, None
-    signature = numba.void(*map(numba.typeof, arguments))
-    dispatcher = compiled(kernel)
-    dispatcher.compile(signature)
-    pointer = numba.types.CompileResultWAP(dispatcher.overloads[signature.args])
-    pointer._numba_type_ = numba.types.FunctionType(signature)  # spares working it out on every call
-    return pointer
 
 
 @cache

@@ -96,10 +96,6 @@ def estimate_of(learner: Learner) -> Estimate:
     finite = np.abs(V) < np.inf
     if isinstance(learner, SweepLearner) and learner.asked is None:
         finite &= learner.finite
-        if not np.allclose(V[finite], learner.exact[finite], 1e-6, 1e-6) and learner.initial.any():
-            notes.append(
-                "With γ = 1 a loop that never ends keeps its initial values, although it is worth 0."
-            )
     if not finite.all():
         names = [learner.names[s] for s in np.flatnonzero(~finite)]
         why = "the estimate has grown too large to hold"

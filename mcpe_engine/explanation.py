@@ -131,12 +131,12 @@ class _Fields:
 
     def _expectation(self) -> str:
         chances, rewards, values = (self.event.numbers[name] for name in ("chances", "rewards", "values"))
-        return " + ".join(
-            "…"
-            if k is None
-            else f"{self.show(chances[k]):p} × ({self.show(rewards[k])} + {self._gamma():p} × {self.show(values[k]):p})"
-            for k in _abridged(len(chances))
-        )
+
+        def term(k: int) -> str:
+            target = f"{self.show(rewards[k])} + {self._gamma():p} × {self.show(values[k]):p}"
+            return f"{self.show(chances[k]):p} × ({target})"
+
+        return " + ".join("…" if k is None else term(k) for k in _abridged(len(chances)))
 
     def _successor_sum(self) -> str:
         chances, values = self.event.numbers["chances"], self.event.numbers["values"]

@@ -13,10 +13,11 @@ from mcpe_engine.problems.loading import load_problem
 def compile_everything() -> None:
     problem = load_problem("random-walk")
     with compile_eagerly():
-        for method in ("td0", *CATALOGUE):
+        episodes = sample_episodes(problem, 1, behaviour=True)
+        replays = [f"{name}:replay=summed,passes=1" for name, entry in CATALOGUE.items() if entry.replays]
+        for method in ("td0", *CATALOGUE, *replays):
             compare(problem, [method], runs=1, episodes=1)
-        for method in ("batch-mc:replay=summed", "batch-td:replay=summed"):
-            estimate(sample_episodes(problem, 1), f"{method},passes=1")
+            estimate(problem if method == "dp" else episodes, method)
 
 
 if __name__ == "__main__":

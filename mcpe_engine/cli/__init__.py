@@ -8,7 +8,9 @@ from mcpe_engine.cli.app import app
 from mcpe_engine.cli.compare import compare, methods
 from mcpe_engine.cli.estimate import estimate
 from mcpe_engine.cli.exact import exact, presets
+from mcpe_engine.cli.figure import figure
 from mcpe_engine.cli.sample import sample
+from mcpe_engine.cli.teach import teach
 from mcpe_engine.errors import InputError
 
 cli = typer.Typer(
@@ -24,7 +26,9 @@ cli.command()(presets)
 cli.command()(estimate)
 cli.command()(sample)
 cli.command()(compare)
+cli.command()(figure)
 cli.command()(methods)
+cli.add_typer(teach, name="teach")
 
 
 def main() -> None:

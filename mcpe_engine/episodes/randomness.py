@@ -1,7 +1,7 @@
 """SplitMix64 (Steele, Lea and Flood, 2014): the only source of chance in sampling.
 
 Any stream can be entered directly, so episode i of run k needs none of the episodes before it. Saved links
-depend on these bits. Uncompiled callers wrap calls in `np.errstate(over="ignore")`: the sums are meant to wrap.
+depend on these bits. The sums are meant to wrap, so uncompiled callers use `np.errstate(over="ignore")`.
 """
 
 import numpy as np

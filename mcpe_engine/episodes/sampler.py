@@ -52,7 +52,7 @@ def plan_sampling(problem: Problem, horizon: int | None = None, behaviour: bool 
     length = min(length, horizon or math.inf)
     if length > MOST_MEAN_LENGTH:
         raise InputError(
-            f"An episode here lasts {length:,.0f} steps on average; the limit is {MOST_MEAN_LENGTH:,}. {SHORTER}"
+            f"Episodes last {length:,.0f} steps on average; the limit is {MOST_MEAN_LENGTH:,}. {SHORTER}"
         )
     dice = dice_for(problem, behaviour)
     ratios = np.ones(len(dice.row))
@@ -68,7 +68,7 @@ def _no_way_out(problem: Problem, policy: str) -> str:
     named = ", ".join(stuck[:4]) + (f" and {len(stuck) - 4:,} more" if len(stuck) > 4 else "")
     return (
         f"Episodes may never end: under this {policy} there is no way to a terminal state from {named}. "
-        f"Add a terminal state that can be reached, change the {policy}, or set a horizon to cut episodes off."
+        f"Add a terminal state that can be reached, change the {policy}, or set a horizon to cut them off."
     )
 
 
@@ -77,7 +77,7 @@ def _check_coverage(problem: Problem, acting: Problem) -> None:
     for s, a in np.argwhere((problem.policy > 0) & (acting.policy == 0) & visited[:, None]):
         raise InputError(
             f"The target policy takes {problem.actions[a]} in {problem.states[s]}, but the behaviour policy "
-            "never does, so no weighting can correct for it. Give that action some chance in the behaviour policy."
+            "never does, so no weighting can correct for it. Give the behaviour policy some chance of it."
         )
 
 
@@ -102,7 +102,7 @@ def sample_runs(problem: Problem, plan: Plan, seed: int, runs: range, episodes: 
     dice, expected = plan.dice, len(runs) * len(episodes) * plan.mean_length
     if expected > MOST_KEPT_STEPS:
         raise InputError(
-            f"These episodes would come to about {expected:,.0f} steps; at most {MOST_KEPT_STEPS:,} can be kept "
+            f"These episodes come to about {expected:,.0f} steps; at most {MOST_KEPT_STEPS:,} can be kept "
             "at once. Ask for fewer."
         )
     offsets = np.zeros(len(runs) * len(episodes) + 1, np.int64)

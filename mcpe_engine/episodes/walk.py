@@ -13,17 +13,19 @@ from mcpe_engine.problems.model import Problem
 
 MOST_SLOTS = 20_000_000
 _WHOLE = 2**32
+_ENDED = np.uint64(_WHOLE - 1)
 
 
 class Dice(NamedTuple):
     """A problem under its policy, laid out for drawing.
 
-    A state has `width` equally likely slots. A slot has two faces, 2 · slot and 2 · slot + 1; the second comes up
-    when the draw reaches the slot's threshold.
+    A state has `width` equally likely slots. A slot has two faces, 2 · slot and 2 · slot + 1; the second
+    comes up when the draw reaches the slot's threshold.
     """
 
     width: np.uint64
     thresholds: Array  # by slot
+    next_slots: Array  # by slot: the first slot of each face's next state, in the two halves of a word
     next_state: Array  # by face, as are the next three
     row: Array  # of the problem's transitions
     reward: Array
@@ -49,19 +51,22 @@ def new_path(steps: int) -> Path:
 @jitable
 def walk(dice: Dice, stream: np.uint64, episode: int, most_steps: int, path: Path) -> int:
     """Sample into `path` until the episode ends or has `most_steps`, and return its length."""
-    thresholds, next_state, terminal, width = dice.thresholds, dice.next_state, dice.terminal, dice.width
+    width, thresholds, next_slots, next_state = dice.width, dice.thresholds, dice.next_slots, dice.next_state
     reward = dice.reward if episode < dice.change_after else dice.changed_reward
     S, R, faces = path
     half, low_half = np.uint64(32), np.uint64(_WHOLE - 1)
-    S[0] = s = dice.starts[first_above(dice.start_thresholds, mixed(stream) >> np.uint64(11))]
+    S[0] = dice.starts[first_above(dice.start_thresholds, mixed(stream) >> np.uint64(11))]
+    first_slot = S[0] * width
     for t in range(most_steps):
         stream += STRIDE
         bits = mixed(stream)
-        slot = s * width + ((bits >> half) * width >> half)
-        face = slot + slot + np.uint64(bits & low_half >= thresholds[slot])
-        s = next_state[face]
-        S[t + 1], R[t], faces[t] = s, reward[face], face
-        if terminal[s]:
+        slot = first_slot + ((bits >> half) * width >> half)
+        second = np.uint64(bits & low_half >= thresholds[slot])
+        # The next step waits only for this: both loads are of one slot, and there is no branch to guess.
+        first_slot = next_slots[slot] >> half * second & low_half
+        face = slot + slot + second
+        S[t + 1], R[t], faces[t] = next_state[face], reward[face], face
+        if first_slot == _ENDED:
             return t + 1
     return most_steps
 
@@ -77,7 +82,7 @@ def first_above(ascending: Array, draw: np.uint64) -> int:
 
 
 def pair_faces(shares: Array, alias: Array, stack: Array) -> None:
-    """Vose's method on each row: top up every slot that holds less than a whole share from one that holds more."""
+    """Vose's method on each row: top up each slot that is short of a whole share from one with more."""
     width = shares.shape[1]
     for s in range(len(shares)):
         share, small, large = shares[s], 0, width  # the two stacks grow toward each other
@@ -126,11 +131,15 @@ def dice_for(problem: Problem, behaviour: bool) -> Dice:
             "Every episode would start in a terminal state. Choose a start that is not terminal."
         )
     cumulative = np.cumsum(problem.start[starts])
-    reward = transitions.reward[row]
+    reward, next_state = transitions.reward[row], transitions.next_state[row]
+    next_slot = np.where(
+        problem.terminal[next_state], _ENDED, next_state.astype(np.uint64) * np.uint64(width)
+    )
     return Dice(
         width=np.uint64(width),
         thresholds=np.minimum(shares, _WHOLE - 1).astype(np.uint32).ravel(),  # a full slot's faces are alike
-        next_state=transitions.next_state[row].astype(np.uint32),
+        next_slots=next_slot[::2] | next_slot[1::2] << np.uint64(32),
+        next_state=next_state.astype(np.uint32),
         row=row,
         reward=reward,
         changed_reward=reward if problem.change is None else problem.change.reward[row],

@@ -11,13 +11,14 @@ from mcpe_engine.estimators.kernel import Array, Episode, Settings, Tables, Trac
 from mcpe_engine.estimators.monte_carlo import is_skipped, work_out_returns
 from mcpe_engine.problems.model import Problem, Transitions
 
+_MOST_STATES_FOR_DENSE = 24
 _MOST_STATES_FOR_EIGENVALUES = 1000
 
 
 def summed_mc(episode: Episode, tables: Tables, settings: Settings, trace: Trace) -> None:
     """Δ(s) ← Δ(s) + α (G_t − V(s))"""
-    V, N, increments = tables.V, tables.N, tables.W
-    returns = work_out_returns(episode, tables, settings.gamma, trace)
+    V, N, increments, returns = tables.V, tables.N, tables.W, tables.returns
+    work_out_returns(episode, tables, settings.gamma, trace)
     for t in range(len(episode.S)):
         s = episode.S[t]
         if is_skipped(t, s, tables, settings, trace):
@@ -63,21 +64,33 @@ def count_transitions(episode: Episode, tables: Tables, settings: Settings, trac
 
 
 def fitted_values(
-    state: Array, next_state: Array, counts: Array, paid: Floats, initial: Floats, gamma: float
+    moves: tuple[Array, Array],
+    counts: Array,
+    paid: Floats,
+    initial: Floats,
+    gamma: float,
+    may_loop: bool = True,
 ) -> Floats:
-    """The values of a stack of maximum-likelihood models: V(s) = G(s)/N(s) + γ Σ N(s, s′)/N(s) V(s′).
+    """The values of a stack of maximum-likelihood models: N(s) V(s) = G(s) + γ Σ N(s, s′) V(s′).
 
-    Model m saw the move from state[e] to next_state[e] counts[m, e] times, and paid[m, s] in all on leaving s.
-    A state that was never left keeps its initial value, as it does in batch TD.
+    Model m saw move e, from one state to another, counts[m, e] times, and was paid[m, s] in all on leaving s.
+    A state that was never left keeps its initial value, as it does in batch TD. Only episodes that were cut
+    off can leave a loop with no way out in the model.
     """
-    from mcpe_engine.exact import chain_values
+    from mcpe_engine.chains import chain_values
 
-    models, size = paid.shape
-    model, edge = np.nonzero(counts)
-    source, seen = model * size + state[edge], counts[model, edge]
+    (state, next_state), (models, size) = moves, paid.shape
+    if size <= _MOST_STATES_FOR_DENSE and (gamma < 1 or not may_loop):  # many tiny systems, none singular
+        visits = counts @ (state[:, None] == np.arange(size))
+        systems = np.zeros((models, size * size))
+        systems[:, state * size + next_state] = -gamma * counts
+        systems[:, :: size + 1] += np.maximum(visits, 1)
+        constants = np.where(visits > 0, paid, initial)
+        return np.linalg.solve(systems.reshape(models, size, size), constants[..., None])[..., 0] + 0.0
+    model, move = np.nonzero(counts)
+    source, target, seen = model * size + state[move], model * size + next_state[move], counts[model, move]
     visits = np.bincount(source, seen, models * size)
-    target = model * size + next_state[edge]
-    reward = paid.ravel()[source] / visits[source] + gamma * initial[next_state[edge]] * (visits[target] == 0)
+    reward = paid.ravel()[source] / visits[source] + gamma * initial[next_state[move]] * (visits[target] == 0)
     values = chain_values(source, target, seen / visits[source], reward, models * size, gamma)
     return np.where(visits.reshape(models, size) > 0, values.reshape(models, size), initial)
 
@@ -103,8 +116,8 @@ def fit_model(episodes: Episodes, gamma: float) -> Problem:
 def stable_step_limit(episodes: Episodes, visits: Array, bootstrap: float) -> float | None:
     """Summed increments converge for α below this; None if there are too many states to tell beforehand.
 
-    A pass multiplies the error by I − αM, with M = diag N − bootstrap · N(s, s′); `bootstrap` is γ for TD and 0
-    for MC. That shrinks it when |1 − αμ| < 1 for each eigenvalue μ of M.
+    A pass multiplies the error by I − αM, with M = diag N − bootstrap · N(s, s′); `bootstrap` is γ for TD
+    and 0 for MC. That shrinks it when |1 − αμ| < 1 for each eigenvalue μ of M.
     """
     if bootstrap == 0:
         return 2 / float(visits.max())

@@ -53,8 +53,9 @@ def work_out_weights(episode: Episode, tables: Tables) -> None:
 
 def ordinary_is(episode: Episode, tables: Tables, settings: Settings, trace: Trace) -> None:
     """V(s) = Σ ρ G_t / N(s)"""
-    V, N, G, rho, scales = tables.V, tables.N, tables.G, tables.weights, tables.scales
-    returns = work_out_returns(episode, tables, settings.gamma, trace)
+    V, N, G = tables.V, tables.N, tables.G
+    returns, rho, scales = tables.returns, tables.weights, tables.scales
+    work_out_returns(episode, tables, settings.gamma, trace)
     work_out_weights(episode, tables)
     for t in range(len(episode.S)):
         s = episode.S[t]
@@ -69,8 +70,9 @@ def ordinary_is(episode: Episode, tables: Tables, settings: Settings, trace: Tra
 
 def weighted_is(episode: Episode, tables: Tables, settings: Settings, trace: Trace) -> None:
     """V(s) = Σ ρ G_t / Σ ρ, once any weight is positive."""
-    V, N, G, W, rho, scales = tables.V, tables.N, tables.G, tables.W, tables.weights, tables.scales
-    returns = work_out_returns(episode, tables, settings.gamma, trace)
+    V, N, G, W = tables.V, tables.N, tables.G, tables.W
+    returns, rho, scales = tables.returns, tables.weights, tables.scales
+    work_out_returns(episode, tables, settings.gamma, trace)
     work_out_weights(episode, tables)
     for t in range(len(episode.S)):
         s = episode.S[t]
@@ -102,4 +104,4 @@ def per_decision_is(episode: Episode, tables: Tables, settings: Settings, trace:
         if trace is not None:
             later = returns[t + 1] if t + 1 < len(S) else 0
             trace("weighted-return", t, S[t], r=R[t], ratio=ratio[t], later=later, G_t=returns[t])
-    average_returns(returns, episode, tables, settings, trace)
+    average_returns(episode, tables, settings, trace)

@@ -69,7 +69,7 @@ class SweepLearner(IteratingLearner):
         initial: Mapping[str, Number] | None = None,
         fractions: bool = False,
     ) -> None:
-        from mcpe_engine.exact import chain_values
+        from mcpe_engine.chains import chain_values, endless_loops
 
         self.asked = method.values["sweeps"]
         super().__init__(method, problem, gamma, initial, fractions and self.asked is not None)
@@ -84,8 +84,11 @@ class SweepLearner(IteratingLearner):
         chance = np.add.reduceat(chances[order], heads)
         offsets = np.searchsorted(state, np.arange(size + 1)).astype(np.uint32)
         self.chain = Chain(offsets, chance, self.numbers(reward), next_state.astype(np.uint32))
-        self.exact = chain_values(state, next_state, chance.astype(float), reward, size, float(gamma))
-        self.finite = np.isfinite(self.exact)
+        self.finite = np.ones(size, np.bool_)
+        if gamma == 1 and self.asked is None:
+            # Sweeps would never wear away the initial value of a loop with no way out, which is worth 0.
+            self.tables.V[endless_loops(state, next_state, size)] = 0
+            self.finite = np.isfinite(chain_values(state, next_state, chance, reward, size, 1))
         self.work_of_a_round, self.size_of_rewards = len(chance), float(np.abs(reward).max())
 
     def iterate(self, trace: Trace = None) -> None:
@@ -134,8 +137,8 @@ class ReplayLearner(IteratingLearner):
             return None
         return (
             f"Summed increments do not converge with α = {show_number(float(self.settings.alpha))}: "
-            f"{self.names[visits.argmax()]} is updated {visits.max():,} times in a pass, and the sum overshoots. "
-            f"These episodes need α below {show_number(limit)}."
+            f"{self.names[visits.argmax()]} is updated {visits.max():,} times in a pass, and the sum "
+            f"overshoots. These episodes need α below {show_number(limit)}."
         )
 
     def order(self) -> Array:

@@ -1,14 +1,15 @@
-"""Learners hold one method's tables and feed its kernel: episode by episode, pass by pass or sweep by sweep."""
+"""Learners hold one method's tables and feed episodes to its kernel."""
 
 import copy
 from collections.abc import Callable, Mapping
 from fractions import Fraction
-from typing import Any, Self
+from functools import partial
+from typing import Self
 
 import numpy as np
 
 from mcpe_engine.arrays import Flags, Floats
-from mcpe_engine.compiled import compiled, is_worth_compiling, kernel_pointer
+from mcpe_engine.compiled import compiled, is_worth_compiling
 from mcpe_engine.episodes.model import Episodes
 from mcpe_engine.errors import InputError
 from mcpe_engine.estimators.batch import fitted_values
@@ -114,14 +115,13 @@ class Learner:
         if len(self.tables.returns) < longest:
             room = new_tables(self.tables.V[:0], longest)
             self.tables = self.tables._replace(returns=room.returns, weights=room.weights, scales=room.scales)
-        kernel: Any = self.method.rule.kernel
-        loop: Callable[..., None] = each_episode
+        kernel = self.method.rule.kernel
+        loop: Callable[..., None] = partial(each_episode, kernel)
         work = 100 + episodes.steps * cost_of_a_step(self.method, len(self.names), longest)
         if trace is None and not self.fractions and is_worth_compiling(kernel, work):
-            kernel, loop = kernel_pointer(kernel), compiled(each_episode)
+            loop = compiled(each_episode, kernel)
         with np.errstate(all="ignore"):  # a diverging method is reported from its values
             loop(
-                kernel,
                 steps,
                 np.require(episodes.offsets, np.int64, "CW"),
                 order,
@@ -139,8 +139,8 @@ class Learner:
             )
         for step in np.flatnonzero(~(target < behaviour * _LARGEST_RATIO)):
             raise InputError(
-                f"The action taken in {self.names[episodes.states[step]]} has behaviour_prob {behaviour[step]:g}. "
-                "An action that was taken must have had a chance."
+                f"The action taken in {self.names[episodes.states[step]]} has behaviour_prob "
+                f"{behaviour[step]:g}. An action that was taken must have had a chance."
             )
         return self.numbers(target) / self.numbers(behaviour)
 
@@ -180,7 +180,7 @@ class ModelLearner(Learner):
         self.counts = np.bincount(position, np.concatenate([self.counts, counts]))
         state, next_state = np.divmod(self.moves, size)
         solved = fitted_values(
-            state, next_state, self.counts[None], G[None], self.initial, self.settings.gamma
+            (state, next_state), self.counts[None], G[None], self.initial, self.settings.gamma
         )[0]
         if trace is None:
             V[:] = solved

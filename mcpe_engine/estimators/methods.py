@@ -4,7 +4,7 @@ import difflib
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from mcpe_engine.errors import InputError
@@ -108,8 +108,11 @@ _FIXED = {"alpha": p.ALPHA, "visit": p.EVERY_VISIT}
 
 
 def parse_method(text: "str | Method") -> Method:
-    if isinstance(text, Method):
-        return text
+    return text if isinstance(text, Method) else _parse(text)
+
+
+@lru_cache(maxsize=1024)
+def _parse(text: str) -> Method:
     name, _, rest = text.partition(":")
     name = name.strip().lower().replace("_", "-")
     if name not in CATALOGUE:

@@ -3,11 +3,11 @@
 from typing import Any
 
 from mcpe_engine.compiled import jitable
-from mcpe_engine.estimators.kernel import Array, Episode, Settings, Tables, Trace, step_size
+from mcpe_engine.estimators.kernel import Episode, Settings, Tables, Trace, step_size
 
 
 @jitable
-def work_out_returns(episode: Episode, tables: Tables, gamma: Any, trace: Trace) -> Array:
+def work_out_returns(episode: Episode, tables: Tables, gamma: Any, trace: Trace) -> None:
     """G_t = r_t + γ G_{t+1}, from the last step back to the first."""
     S, R, returns, first = episode.S, episode.R, tables.returns, tables.first
     G = 0 * gamma
@@ -18,7 +18,6 @@ def work_out_returns(episode: Episode, tables: Tables, gamma: Any, trace: Trace)
         first[S[t]] = t  # going backwards, the earliest visit is written last
         if trace is not None:
             trace("return", t, S[t], r=R[t], later=later, G_t=G)
-    return returns
 
 
 @jitable
@@ -32,10 +31,8 @@ def is_skipped(t: int, s: int, tables: Tables, settings: Settings, trace: Trace)
 
 
 @jitable
-def average_returns(
-    returns: Array, episode: Episode, tables: Tables, settings: Settings, trace: Trace
-) -> None:
-    V, N, G = tables.V, tables.N, tables.G
+def average_returns(episode: Episode, tables: Tables, settings: Settings, trace: Trace) -> None:
+    V, N, G, returns = tables.V, tables.N, tables.G, tables.returns
     for t in range(len(episode.S)):
         s = episode.S[t]
         if is_skipped(t, s, tables, settings, trace):
@@ -49,14 +46,14 @@ def average_returns(
 
 def sample_average(episode: Episode, tables: Tables, settings: Settings, trace: Trace) -> None:
     """V(s) = G(s) / N(s)"""
-    returns = work_out_returns(episode, tables, settings.gamma, trace)
-    average_returns(returns, episode, tables, settings, trace)
+    work_out_returns(episode, tables, settings.gamma, trace)
+    average_returns(episode, tables, settings, trace)
 
 
 def toward_return(episode: Episode, tables: Tables, settings: Settings, trace: Trace) -> None:
     """V(s) ← V(s) + α (G_t − V(s)). With α = 1/N(s) this is incremental Monte Carlo."""
-    V, N = tables.V, tables.N
-    returns = work_out_returns(episode, tables, settings.gamma, trace)
+    V, N, returns = tables.V, tables.N, tables.returns
+    work_out_returns(episode, tables, settings.gamma, trace)
     for t in range(len(episode.S)):
         s = episode.S[t]
         if is_skipped(t, s, tables, settings, trace):

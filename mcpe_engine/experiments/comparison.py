@@ -10,18 +10,18 @@ import numpy as np
 
 from mcpe_engine.arrays import Counts, Floats
 from mcpe_engine.episodes.randomness import seed_stream
-from mcpe_engine.episodes.sampler import Plan, plan_sampling
+from mcpe_engine.episodes.sampler import Plan
 from mcpe_engine.errors import InputError
-from mcpe_engine.estimators.iteration import RESAMPLED_PASSES
-from mcpe_engine.estimators.learners import NO_COMPLETE_RETURN, cost_of_a_step
+from mcpe_engine.estimators.learners import NO_COMPLETE_RETURN
 from mcpe_engine.estimators.methods import Method, parse_method
+from mcpe_engine.experiments.cost import plan_for, schedule_of, work_of_a_run
 from mcpe_engine.experiments.dp_curve import measure_sweeps
 from mcpe_engine.experiments.job import Job, new_readings
 from mcpe_engine.experiments.online import run_online
 from mcpe_engine.experiments.pool import available_cores, in_order
 from mcpe_engine.experiments.refitting import run_models, run_replays
 from mcpe_engine.experiments.results import Comparison, MethodResult, Summary
-from mcpe_engine.experiments.scoring import schedule_for, state_index, yardstick_for
+from mcpe_engine.experiments.scoring import state_index, yardstick_for
 from mcpe_engine.problems.loading import load_problem
 from mcpe_engine.problems.model import Problem
 
@@ -31,7 +31,7 @@ MOST_METHODS = 500
 MOST_NUMBERS = 50_000_000  # in one result
 
 _RUNNERS = {"online": run_online, "model": run_models, "replay": run_replays}
-_LEAST_BLOCK_WORK = 400_000
+_BLOCK_WORK = 1_500_000
 _MOST_BLOCK_NUMBERS = 500_000
 
 
@@ -61,14 +61,18 @@ def compare(
         method.text: method
         for method in map(parse_method, [methods] if isinstance(methods, str) else methods)
     }
-    for what, count, most in ("runs", runs, MOST_RUNS), ("methods", len(listed), MOST_METHODS):
+    counts = (
+        ("runs", runs, MOST_RUNS),
+        ("episodes", episodes, MOST_WORK),
+        ("methods", len(listed), MOST_METHODS),
+    )
+    threads = available_cores() if threads is None else threads
+    for what, count, most in (*counts, ("threads", threads, 1024)):
         if not 1 <= count <= most:
             raise InputError(f"The number of {what} must be from 1 to {most:,}, not {count:,}.")
-    if not 1 <= episodes <= MOST_WORK or (threads is not None and threads < 1):
-        raise InputError(f"The numbers of episodes and threads must be from 1 to {MOST_WORK:,}.")
     seed_stream(seed)
     experiment = _Experiment(problem, runs, episodes, seed, horizon, snapshots, keep, budget, progress)
-    return experiment.run(list(listed.values()), scored, threads or available_cores())
+    return experiment.run(list(listed.values()), None if scored is None else tuple(scored), threads)
 
 
 @dataclass
@@ -87,7 +91,7 @@ class _Experiment:
     notes: list[str] = field(default_factory=list)
     steps: dict[Plan, int] = field(default_factory=dict)
 
-    def run(self, methods: list[Method], scored: Sequence[str] | None, threads: int) -> Comparison:
+    def run(self, methods: list[Method], scored: tuple[str, ...] | None, threads: int) -> Comparison:
         groups = self.group([method for method in methods if method.unit != "sweep"])
         self.kept = [state_index(self.problem, name) for name in self.keep]
         self.yardstick, self.exact = yardstick_for(self.problem, scored)
@@ -121,10 +125,9 @@ class _Experiment:
     def group(self, methods: list[Method]) -> list[tuple[Plan, list[Method]]]:
         groups: dict[tuple[Plan, object], list[Method]] = {}
         for method in methods:
-            behaviour = method.rule.off_policy and self.problem.behaviour is not None
-            plan = plan_sampling(self.problem, self.horizon, behaviour)
+            plan = plan_for(method, self.problem, self.horizon)
             self.notes += plan.notes
-            if method.rule.off_policy and not behaviour:
+            if method.rule.off_policy and self.problem.behaviour is None:
                 self.notes.append("This world has no behaviour policy, so every importance ratio is 1.")
             if plan.endless and method.needs_endings:
                 self.refuse(method)
@@ -141,21 +144,8 @@ class _Experiment:
         self.refused[method.text] = NO_COMPLETE_RETURN.format(title=method.entry.title)
 
     def job(self, plan: Plan, methods: list[Method]) -> Job:
-        kind, states = methods[0].rule.learner, len(self.problem.states)
-        rounds = self.episodes
-        if kind == "replay":
-            rounds = methods[0].values["passes"]
-            rounds = RESAMPLED_PASSES if rounds is None else rounds
-        schedule = schedule_for(rounds, self.snapshots)
-        # An episode costs about as much to set up as ten steps take.
-        steps = self.episodes * (plan.mean_length + 10)
-        work = steps * sum(cost_of_a_step(method, states, plan.mean_length) for method in methods)
-        work += len(methods) * states * (len(schedule.checkpoints) / 8 + 4 * len(schedule.snapshots))
-        if kind == "model":
-            work += 15 * steps + len(schedule.checkpoints) * states * min(10 * states, 600)
-        elif kind == "replay":
-            work += rounds * (steps + 20_000) + 200_000 + min(states, 1000) ** 3
-        total = work * self.runs
+        schedule = schedule_of(methods[0], self.episodes, self.snapshots)
+        total = self.runs * sum(work_of_a_run(each, plan, self.episodes, schedule) for each in methods)
         return Job(
             self.problem, plan, methods, self.episodes, self.seed, schedule, self.yardstick, total, self.stop
         )
@@ -165,9 +155,9 @@ class _Experiment:
         if work > self.budget:
             length = max(job.plan.mean_length for job in jobs)
             raise InputError(
-                f"That is {work / self.budget:,.1f} times the limit on work: {self.runs:,} runs of {self.episodes:,} "
-                f"episodes, each of about {length:,.0f} steps. Use fewer runs, episodes or methods, or shorten the "
-                "episodes with a nearer ending or a policy that heads for one."
+                f"That is {work / self.budget:,.1f} times the limit on work: {self.runs:,} runs of "
+                f"{self.episodes:,} episodes, each of about {length:,.0f} steps. Use fewer runs, episodes or "
+                "methods, or shorten the episodes with a nearer ending or a policy that heads for one."
             )
         by_snapshot = 12 * len(self.problem.states) + self.runs * len(self.keep)
         numbers = sum(
@@ -180,10 +170,10 @@ class _Experiment:
             )
 
     def blocks(self, job: Job) -> list[range]:
-        """These follow from the job alone, never from the threads, so sums are always formed in the same order."""
+        """These follow from the job, never from the threads, so sums are always formed in one order."""
         checkpoints, snapshots = map(len, job.schedule)
         numbers = len(job.methods) * (checkpoints + snapshots * len(self.problem.states))
-        count = 2 * math.ceil(min(job.work / _LEAST_BLOCK_WORK, 32) / 2)
+        count = 2 * math.ceil(min(job.work / _BLOCK_WORK, 32) / 2)
         count = min(self.runs, max(count, math.ceil(self.runs * numbers / _MOST_BLOCK_NUMBERS)))
         return [range(self.runs * k // count, self.runs * (k + 1) // count) for k in range(count)]
 

@@ -17,7 +17,7 @@ def measure_sweeps(
     method: Method,
     snapshots: int | Sequence[int],
     keep: Sequence[str],
-    scored: Sequence[str] | None,
+    scored: tuple[str, ...] | None,
     budget: float,
     progress: Callable[[float], None] | None,
 ) -> tuple[MethodResult, list[str]]:

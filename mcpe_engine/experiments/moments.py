@@ -10,7 +10,7 @@ from mcpe_engine.arrays import Flags, Floats
 
 @dataclass(frozen=True)
 class Moments:
-    """`sums[k]` is Σ (x − origin) ** k. The origin is near the mean, so that little is lost to cancellation."""
+    """`sums[k]` is Σ (x − origin) ** k. The origin is near the mean, so that little cancels."""
 
     origin: Floats
     sums: tuple[Floats, ...]

@@ -1,11 +1,9 @@
 """The hot loop: sample an episode, hand it to each method's kernel, and forget it."""
 
-from typing import Any
-
 import numpy as np
 
 from mcpe_engine.arrays import Flags, Floats
-from mcpe_engine.compiled import compiled, is_worth_compiling, jitable, kernel_pointer
+from mcpe_engine.compiled import compiled, jitable
 from mcpe_engine.episodes.randomness import branch, seed_stream
 from mcpe_engine.episodes.sampler import MOST_EPISODE_STEPS, more_room
 from mcpe_engine.episodes.walk import Dice, Path, new_path, walk
@@ -17,11 +15,8 @@ from mcpe_engine.experiments.scoring import Schedule, Yardstick, rms_error
 
 def run_online(job: Job, runs: range, readings: Readings) -> None:
     problem, plan, methods = job.problem, job.plan, job.methods
-    kernel: Any = methods[0].rule.kernel
-    loop: Any = learn_runs
-    if is_worth_compiling(kernel, 4 * job.work):
-        # It allocates nothing, and counting references to its array slices would cost more than a short episode.
-        kernel, loop = kernel_pointer(kernel), compiled(learn_runs, _nrt=False)
+    # It allocates nothing, and counting references to its slices would cost more than a short episode.
+    loop = compiled(learn_runs, methods[0].rule.kernel, _nrt=False)
     initial = np.stack([initial_values(method, problem.terminal) for method in methods])
     settings = np.array([method.settings(problem.gamma) for method in methods], dtype=float)
     drops = np.array([method.values.get("cutoff") == "drop" for method in methods])
@@ -30,7 +25,6 @@ def run_online(job: Job, runs: range, readings: Readings) -> None:
     horizon = plan.horizon or MOST_EPISODE_STEPS
     room = min(horizon, int(24 * plan.mean_length) + 1000)
     while not loop(
-        kernel,
         (plan.dice, ratios, seen_as, horizon, seed_stream(job.seed), runs.start),
         (initial, settings, drops),
         (new_path(room), np.empty(room), new_tables(initial, room)),

@@ -39,7 +39,12 @@ def run_models(job: Job, runs: range, readings: Readings) -> None:
         if len(due):
             so_far = counts[:, :-1].reshape(-1, len(moves))
             values = fitted_values(
-                state, next_state, so_far, paid[:, :-1].reshape(-1, size), initial, problem.gamma
+                (state, next_state),
+                so_far,
+                paid[:, :-1].reshape(-1, size),
+                initial,
+                problem.gamma,
+                job.plan.horizon is not None,
             )
             values = values.reshape(len(runs), len(due), size)
             readings.rms[0, :, taken : taken + len(due)] = rms_errors(values, job.yardstick, due)

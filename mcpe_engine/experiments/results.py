@@ -92,7 +92,7 @@ def _finite(numbers: np.ndarray) -> list[float | None]:
 
 
 class Summary:
-    """Some runs of several methods, reduced to what their statistics need. Axes are run, method, and the rest."""
+    """Some runs of several methods, reduced to what their statistics need."""
 
     def __init__(
         self,
@@ -156,7 +156,7 @@ class Summary:
         return [
             MethodResult(
                 method=method,
-                checkpoints=schedule.checkpoints,
+                checkpoints=schedule.checkpoints.copy(),
                 steps=steps / runs,
                 snapshots=schedule.snapshots,
                 exact=exact,

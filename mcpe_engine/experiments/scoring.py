@@ -1,12 +1,14 @@
 """What estimates are measured against, and when."""
 
+import math
 from collections.abc import Sequence
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
 
 from mcpe_engine.arrays import Counts, Floats
-from mcpe_engine.compiled import fastest, jitable
+from mcpe_engine.compiled import compiled, jitable
 from mcpe_engine.errors import InputError
 from mcpe_engine.exact import observed_values, reachable, value_notes
 from mcpe_engine.problems.model import Problem
@@ -25,7 +27,8 @@ class Schedule(NamedTuple):
     snapshots: Counts  # those of them at which every state's estimate is kept
 
 
-def yardstick_for(problem: Problem, scored: Sequence[str] | None) -> tuple[Yardstick, Floats]:
+@lru_cache(maxsize=16)
+def yardstick_for(problem: Problem, scored: tuple[str, ...] | None) -> tuple[Yardstick, Floats]:
     """The yardstick, and the exact values as they are shown: NaN where there is none."""
     before = observed_values(problem)
     change = problem.change
@@ -60,6 +63,7 @@ def schedule_for(rounds: int, snapshots: int | Sequence[int]) -> Schedule:
     return Schedule(np.union1d(checkpoints, listed), listed)
 
 
+@lru_cache(maxsize=64)
 def _spread(last: int, count: int) -> Counts:
     """Whole numbers from 0 to `last`: all of them, or half spaced evenly and half for a log axis."""
     if last < count:
@@ -68,20 +72,12 @@ def _spread(last: int, count: int) -> Counts:
     return np.union1d(np.rint(even), np.rint(np.geomspace(1, last, count // 2))).astype(np.int64)
 
 
-@jitable
+@partial(jitable, fastmath={"reassoc"})  # lets the sum be taken several states at a time
 def rms_error(V: Floats, yardstick: Yardstick, episodes_done: int) -> float:
-    exact, w = yardstick.exact[int(episodes_done > yardstick.change_after)], yardstick.weights
-    # Four sums let the processor overlap the additions, in an order that is the same compiled or not.
-    a = b = c = d = 0.0
-    for quarter in range(len(V) // 4):
-        s = 4 * quarter
-        a += w[s] * (V[s] - exact[s]) ** 2
-        b += w[s + 1] * (V[s + 1] - exact[s + 1]) ** 2
-        c += w[s + 2] * (V[s + 2] - exact[s + 2]) ** 2
-        d += w[s + 3] * (V[s + 3] - exact[s + 3]) ** 2
-    for s in range(len(V) // 4 * 4, len(V)):
-        a += w[s] * (V[s] - exact[s]) ** 2
-    return float(np.sqrt(a + b + c + d))
+    exact, total = yardstick.exact[int(episodes_done > yardstick.change_after)], 0.0
+    for s in range(len(V)):
+        total += yardstick.weights[s] * (V[s] - exact[s]) ** 2
+    return math.sqrt(total)
 
 
 def _score_rows(values: Floats, yardstick: Yardstick, episodes_done: Counts, errors: Floats) -> None:
@@ -94,5 +90,5 @@ def rms_errors(values: Floats, yardstick: Yardstick, episodes_done: Counts | int
     errors = np.empty(values.shape[:-1])
     rows = np.ascontiguousarray(values).reshape(errors.size, values.shape[-1])
     done = np.broadcast_to(episodes_done, errors.shape).flatten()
-    fastest(_score_rows, 5 * values.size)(rows, yardstick, done, errors.reshape(-1))
+    compiled(_score_rows)(rows, yardstick, done, errors.reshape(-1))
     return errors
