@@ -1,7 +1,5 @@
 """One colour for each method, and the colour scales, on every page."""
 
-import streamlit as st
-
 # The first six are Okabe and Ito's, which stay apart for colour-blind readers.
 METHOD_COLOURS = {
     "first-visit": "#0072b2",
@@ -38,7 +36,3 @@ COUNT_SCALE = ("#f7fbff", "#9ecae1", "#4292c6", "#08306b")
 def method_colour(method: str) -> str:
     """The colour of a method, written with or without its parameters."""
     return METHOD_COLOURS.get(method.partition(":")[0].strip(), _OTHER_COLOUR)
-
-
-def is_dark() -> bool:
-    return st.context.theme.type == "dark"

@@ -5,10 +5,13 @@ from contextlib import asynccontextmanager
 
 from streamlit import net_util
 
+from mcpe_engine.compiled import warm_up_in_background
+
 
 @asynccontextmanager
 async def lifespan(_: object) -> AsyncIterator[None]:
     forbid_address_lookups()
+    warm_up_in_background()
     yield
 
 
