@@ -7,6 +7,8 @@ from fractions import Fraction
 from numbers import Integral
 from typing import Any
 
+import numpy as np
+
 from mcpe_engine.episodes.assembly import MAX_REWARD
 from mcpe_engine.episodes.model import Episodes
 from mcpe_engine.errors import InputError
@@ -88,11 +90,19 @@ def answer(
         if any(isinstance(value, float) for value in result.values.values()):
             why = "it takes a linear solve or a root"
         elif all(map(is_readable, result.values.values())):
-            return Answer(method, result, True, result.notes)
+            return Answer(method, result, True, result.notes + _whose_value(episodes, method))
         else:
             why = f"the fractions would have over {MOST_DIGITS_IN_FRACTIONS} digits"
     result = estimate(episodes, method, gamma, initial=initial)
-    return Answer(method, result, False, result.notes + [f"Shown in decimals, as {why}."] * fractions)
+    notes = result.notes + _whose_value(episodes, method) + [f"Shown in decimals, as {why}."] * fractions
+    return Answer(method, result, False, notes)
+
+
+def _whose_value(source: Episodes | Problem, method: Method) -> list[str]:
+    if isinstance(source, Problem) or method.rule.off_policy or source.target_probs is None:
+        return []
+    on_policy = np.array_equal(source.target_probs, np.asarray(source.behaviour_probs))
+    return [] if on_policy else ["No importance ratios are used, so these are the behaviour policy's values."]
 
 
 def applicable_methods(episodes: Episodes, settings: Mapping[str, str]) -> list[Method]:

@@ -59,6 +59,12 @@ def test_off_policy_methods_need_probabilities():
     assert extra == {"ordinary-is", "weighted-is", "per-decision-is", "off-policy-td0"}
 
 
+def test_an_on_policy_method_says_whose_values_it_gives():
+    episodes = parse_episodes("A,go,π=1,b=1/2,0")
+    assert "behaviour policy" in answer(episodes, "td0").notes[0]
+    assert answer(episodes, "ordinary-is").notes == []
+
+
 def test_numbers_and_names_as_shown():
     values = [F(3, 4), F(-2, 3), F(2), None]
     assert [shown(x, both=True) for x in values] == ["3/4 = 0.75", "−2/3 ≈ −0.6667", "2", "no data"]

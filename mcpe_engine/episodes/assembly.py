@@ -45,8 +45,9 @@ class Names:
             self.typed.append(name)
         return self._codes[key]
 
-    def codes(self, names: Iterable[str]) -> Indices:
-        return np.fromiter(map(self.code, names), np.int32)
+    def codes(self, names: list[str]) -> Indices:
+        known = {name: self.code(str(name)) for name in dict.fromkeys(names)}
+        return np.fromiter(map(known.__getitem__, names), np.int32)
 
     def __contains__(self, name: str) -> bool:
         return unicodedata.normalize("NFC", name) in self._codes

@@ -2,11 +2,12 @@
 
 import csv
 import io
+import mmap
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from mcpe_engine.episodes.assembly import MAX_STEPS, stated_gamma
 from mcpe_engine.episodes.notation import number_in
@@ -17,6 +18,8 @@ MAX_TITLE_ROWS = 50
 MAX_COLUMNS = 1000
 _HEAD_BYTES = 1 << 16
 _BATCH_ROWS = 50_000
+
+Data: TypeAlias = bytes | mmap.mmap
 
 # Of two headings with one meaning, the earlier here is used.
 HEADINGS = {
@@ -85,7 +88,7 @@ def _key(heading: str) -> str:
     return re.sub(r"[\W_]", "", re.sub(r"(?<=\w)['′’]$", "next", bare))
 
 
-def cells_of_csv(data: bytes) -> Cells | None:
+def cells_of_csv(data: Data) -> Cells | None:
     """None if `data`, which is valid UTF-8, is not a table."""
     head = data[:_HEAD_BYTES]
     lines = head.splitlines(keepends=True)[:MAX_TITLE_ROWS]
@@ -100,14 +103,12 @@ def _row(line: str, delimiter: str) -> list[str]:
     return next(csv.reader([line.rstrip("\r\n")], delimiter=delimiter, skipinitialspace=True), [])
 
 
-def _body(data: bytes, start: int, header: Header, delimiter: str) -> Cells:
+def _body(data: Data, start: int, header: Header, delimiter: str) -> Cells:
     import pyarrow as pa
     from pyarrow import csv as arrow_csv
 
     def rows() -> Iterator[tuple[int, list[str]]]:
-        stream = io.BytesIO(data)
-        stream.seek(start)
-        text = io.TextIOWrapper(stream, "utf-8", newline="")
+        text = io.TextIOWrapper(io.BytesIO(data[start:]), "utf-8", newline="")
         reader = csv.reader(text, delimiter=delimiter, skipinitialspace=True)
         try:
             yield from ((header.line + reader.line_num, row) for row in reader if row)
@@ -126,7 +127,9 @@ def _body(data: bytes, start: int, header: Header, delimiter: str) -> Cells:
     try:
         table = arrow_csv.read_csv(
             pa.BufferReader(pa.py_buffer(data)[start:]),
-            arrow_csv.ReadOptions(column_names=list(map(str, range(header.width)))),
+            arrow_csv.ReadOptions(
+                column_names=list(map(str, range(header.width))), block_size=_block_size(len(data))
+            ),
             arrow_csv.ParseOptions(delimiter=delimiter, newlines_in_values=has_quotes),
             arrow_csv.ConvertOptions(
                 column_types=dict.fromkeys(used.values(), pa.string()),
@@ -139,6 +142,11 @@ def _body(data: bytes, start: int, header: Header, delimiter: str) -> Cells:
     _check_size(table.num_rows)
     columns = {role: table[name] for role, name in used.items()}
     return Cells(header, columns, lambda row: next(islice(rows(), row, None), (header.line,))[0], delimiter)
+
+
+def _block_size(size: int) -> int:
+    """Each block costs a little in Python later, but there must be enough to share among the cores."""
+    return min(max(size // 8 + 1, 1 << 20), 1 << 22)
 
 
 def cells_of_rows(header: Header, rows: Iterable[tuple[int, Sequence[str]]]) -> Cells:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from mcpe_engine.arrays import Counts, Flags, Floats, Indices
 
 LARGE = 200_000  # rows: from here on, compiled code repays the time to load it
 _SAMPLE = 256
+_CACHEFUL = 1 << 16
 _POOL = ThreadPoolExecutor(pa.cpu_count())
 
 
@@ -26,12 +28,12 @@ def as_flags(array: Any) -> Flags:
 
 def encoded(column: Any) -> tuple[Indices, Any]:
     """A code for each row, and the trimmed text of each code, in order of appearance."""
-    blocks = _each(_encoded_block if len(column) < LARGE else _encoded_long_block, _blocks(column))
-    merged = pc.dictionary_encode(pc.utf8_trim_whitespace(pa.concat_arrays([texts for _, texts in blocks])))
-    renumberings = np.split(as_numpy(merged.indices), np.cumsum([len(texts) for _, texts in blocks])[:-1])
-    codes = np.empty(len(column), np.int32)
-    parts = np.split(codes, np.cumsum([len(block) for block, _ in blocks])[:-1])
-    _each(lambda at: renumberings[at].take(blocks[at][0], out=parts[at], mode="clip"), range(len(blocks)))
+    blocks, codes = _blocks(column), np.empty(len(column), np.int32)
+    parts = np.split(codes, np.cumsum(list(map(len, blocks)))[:-1])
+    texts = _each(_encode_block if len(column) < LARGE else _encode_long_block, blocks, parts)
+    merged = pc.dictionary_encode(pc.utf8_trim_whitespace(pa.concat_arrays(texts)))
+    renumberings = np.split(as_numpy(merged.indices), np.cumsum(list(map(len, texts)))[:-1])
+    _each(_look_up, renumberings, parts, parts)
     return codes, merged.dictionary
 
 
@@ -45,11 +47,17 @@ def floats(column: Any) -> Floats | None:
 
 
 def looked_up(values: Any, codes: Any) -> Any:
-    """`values[codes]`, in pieces that fit the processor's cache."""
+    """`values[codes]`, on every core."""
     result = np.empty(len(codes), values.dtype)
-    pieces = [slice(start, start + LARGE) for start in range(0, len(codes), LARGE)]
-    _each(lambda piece: values.take(codes[piece], out=result[piece], mode="clip"), pieces)
+    cuts = range(LARGE, len(codes), LARGE)
+    _each(partial(_look_up, values), np.split(codes, cuts), np.split(result, cuts))
     return result
+
+
+def _look_up(values: Any, codes: Any, result: Any) -> None:
+    for start in range(0, len(codes), _CACHEFUL):
+        piece = slice(start, start + _CACHEFUL)
+        values.take(codes[piece].astype(np.intp), out=result[piece], mode="clip")
 
 
 def is_repetitive(column: Any) -> bool:
@@ -57,7 +65,7 @@ def is_repetitive(column: Any) -> bool:
     return len(pc.unique(column[:_SAMPLE])) < _SAMPLE // 4
 
 
-def grouped(codes: Indices) -> tuple[Counts | None, Counts]:
+def grouped(codes: Indices) -> tuple[Any, Counts]:
     """The order that brings equal codes together (None if they are), and where each starts in it."""
     if not (codes[1:] < codes[:-1]).any():
         return None, np.concatenate([[0], np.flatnonzero(codes[1:] != codes[:-1]) + 1, [len(codes)]])
@@ -68,27 +76,27 @@ def grouped(codes: Indices) -> tuple[Counts | None, Counts]:
     return counting_sort(codes, int(codes.max()) + 1)
 
 
-def _encoded_block(block: Any) -> tuple[Indices, Any]:
+def _encode_block(block: Any, codes: Indices) -> Any:
+    """Fill in `codes`, and give the text of each."""
     result = pc.dictionary_encode(block)
-    return as_numpy(result.indices), result.dictionary
+    codes[:] = as_numpy(result.indices)
+    return result.dictionary
 
 
-def _encoded_long_block(block: Any) -> tuple[Indices, Any]:
-    from mcpe_engine.episodes.compiled_columns import SHORT, encode_short_cells
+def _encode_long_block(block: Any, codes: Indices) -> Any:
+    from mcpe_engine.episodes.compiled_columns import encode_short_cells
 
     _, offsets, text = block.buffers()
     starts = np.frombuffer(offsets, np.int32, len(block) + 1, 4 * block.offset)
-    if np.diff(starts).max() > SHORT:
-        return _encoded_block(block)
-    codes, first_rows = encode_short_cells(np.frombuffer(text, np.uint8), starts)
-    return codes, block.take(
-        pa.Array.from_buffers(pa.int32(), len(first_rows), [None, pa.py_buffer(first_rows)])
-    )
+    first_rows = encode_short_cells(np.frombuffer(text, np.uint8), starts, codes)
+    if first_rows is None:
+        return _encode_block(block, codes)
+    return block.take(pa.Array.from_buffers(pa.int32(), len(first_rows), [None, pa.py_buffer(first_rows)]))
 
 
 def _blocks(column: Any) -> list[Any]:
     return [block for block in column.chunks if len(block)]
 
 
-def _each(job: Callable[[Any], Any], blocks: Sequence[Any]) -> list[Any]:
-    return list((_POOL.map if len(blocks) > 1 else map)(job, blocks))
+def _each(job: Callable[..., Any], *arguments: Sequence[Any]) -> list[Any]:
+    return list(_POOL.map(job, *arguments) if len(arguments[0]) > 1 else map(job, *arguments))

@@ -6,24 +6,35 @@ from numpy.typing import NDArray
 
 from mcpe_engine.arrays import Counts, Indices
 
-SHORT = 16  # bytes
+_SHORT = 16  # bytes
 _MASKS = np.array([(1 << 8 * size) - 1 for size in range(9)], np.uint64)
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)  # Fibonacci hashing
 
 
-def encode_short_cells(text: NDArray[np.uint8], starts: Indices) -> tuple[Indices, Indices]:
-    """A code for each cell and the first row of each code. Cells have no NUL and at most SHORT bytes."""
-    padded = np.concatenate([text[: starts[-1]], np.zeros(SHORT, np.uint8)])
+def encode_short_cells(text: NDArray[np.uint8], starts: Indices, codes: Indices) -> Indices | None:
+    """Fill in a code for each cell, and give the first row of each code. None if a cell is not short.
+
+    Cells hold no NUL, so padding them with zeros keeps different cells different.
+    """
+    if np.diff(starts).max() > _SHORT:
+        return None
+    padded = np.concatenate([text[: starts[-1]], np.zeros(_SHORT, np.uint8)])
     word_at: NDArray[np.uint64] = np.ndarray(len(padded) - 7, "<u8", padded, strides=(1,))
-    return _encode(word_at, starts, len(starts).bit_length() + 1)
+    bits = 16  # a small table stays in the cache
+    while not len(first_rows := _encode(word_at, starts, codes, bits)):
+        bits += 2
+    return first_rows
 
 
 @njit(cache=True, nogil=True)
-def _encode(word_at: NDArray[np.uint64], starts: Indices, bits: int) -> tuple[Indices, Indices]:
-    """A cell is two machine words, so comparing and hashing it takes no loop over its bytes."""
-    rows = len(starts) - 1
-    codes, first_rows = np.empty(rows, np.int32), np.empty(rows, np.int32)
-    lows, highs = np.empty(rows + 1, np.uint64), np.empty(rows + 1, np.uint64)
+def _encode(word_at: NDArray[np.uint64], starts: Indices, codes: Indices, bits: int) -> Indices:
+    """A cell is two machine words, so comparing and hashing it takes no loop over its bytes.
+
+    Gives no rows if a table of 2 ** bits slots is too small.
+    """
+    rows, room = len(codes), 1 << (bits - 1)
+    first_rows = np.empty(room, np.int32)
+    lows, highs = np.empty(room + 1, np.uint64), np.empty(room + 1, np.uint64)
     slots = np.zeros(1 << bits, np.uint32)  # a code + 1, or 0 while free
     shift, last_slot = np.uint64(64 - bits), np.uint64(len(slots) - 1)
     count = 0
@@ -37,22 +48,24 @@ def _encode(word_at: NDArray[np.uint64], starts: Indices, bits: int) -> tuple[In
             slot = (slot + np.uint64(1)) & last_slot
             found = slots[slot]
         if not found:
+            if count == room:
+                return first_rows[:0]
             first_rows[count] = row
             count += 1
             found = slots[slot] = np.uint32(count)
             lows[found], highs[found] = low, high
         codes[row] = found - 1
-    return codes, first_rows[:count].copy()
+    return first_rows[:count]
 
 
 @njit(cache=True, nogil=True)
-def counting_sort(codes: Indices, count: int) -> tuple[Counts, Counts]:
+def counting_sort(codes: Indices, count: int) -> tuple[Indices, Counts]:
     """The stable order of `codes`, and where each code starts in it."""
     offsets = np.zeros(count + 1, np.int64)
     for code in codes:
         offsets[code + 1] += 1
     offsets = np.cumsum(offsets)
-    order, free = np.empty(len(codes), np.int64), offsets.copy()
+    order, free = np.empty(len(codes), np.int32), offsets.copy()
     for row, code in enumerate(codes):
         order[free[code]] = row
         free[code] += 1

@@ -33,7 +33,9 @@ _REPEAT = re.compile(r"(?:[×✕] ?(\d{1,9})|[(\[][x×] ?(\d{1,9})[)\]]|[(\[]?(?
 _BARE_REPEAT = re.compile(r"(?<=[\d)\]]) +[x*] ?(\d{1,9})$")
 _CUT_OFF = re.compile(r"(?:\.\.\.|…|\\[lc]?dots|[(\[]?\b(?:cut[ _-]?off|truncated)[)\]]?)$", re.IGNORECASE)
 _ENDED = re.compile(r"[(\[](?:terminal|terminated|end|ended|done)(?: state)?[)\]]$", re.IGNORECASE)
+_UNMARKED = re.compile(r", ?[+-]?[\d.]*\d$")
 _ARROW = r"-{1,9}>|={1,9}>|[–—−]{1,3}>|[→⟶⇒⟹➔➜➝⇨↦]|\\(?:long|Long)?(?:to|[rR]ightarrow)\b"
+_FIRST_ARROW, _LAST_ARROW = re.compile(_ARROW), re.compile(rf"(?:{_ARROW})$")
 _SHAFT = re.compile(rf"(?<![,\-])(?<!, )(-{{1,9}})(?=[(\[]|[+−]?{_UNSIGNED}(-{{1,9}})>)")
 _TOKEN = re.compile(
     r"""[^\S\t]*+(?:(?P<quoted>"(?:[^"]|""){0,500}+"|'[^']{0,500}+'|“[^”]{0,500}+”|‘[^’]{0,500}+’)"""
@@ -154,7 +156,7 @@ def _passages(text: str, sheet: Sheet, reading: Reading) -> Iterator[_Passage]:
             if line.endswith(":") and not (label and label.end() == len(line)):
                 sheet.notes += [f"Line {number} is read as a title."] if len(sheet.notes) < 3 else []
                 continue
-        continues = len(open_groups) > 1 or (not label and (runs_on or re.match(_ARROW, line)))
+        continues = len(open_groups) > 1 or (not label and (runs_on or _FIRST_ARROW.match(line)))
         if passage is None or label or not (continues or under_heading):
             if passage:
                 yield passage
@@ -162,7 +164,7 @@ def _passages(text: str, sheet: Sheet, reading: Reading) -> Iterator[_Passage]:
             line = line[label.end() :] if label else line
             under_heading = not line
         line = _take_marks(line, passage)
-        runs_on = bool(re.search(rf"(?:{_ARROW})$", line[-20:]))
+        runs_on = not line[-1:].isdigit() and bool(_LAST_ARROW.search(line[-20:]))
         if not (under_heading or continues or runs_on) and _PLAIN.fullmatch(line):
             passage.plain = line.replace(" ", "").split(",")
             if any(number_in(item) is not None for item in passage.plain[1:3]):
@@ -184,6 +186,8 @@ def _passages(text: str, sheet: Sheet, reading: Reading) -> Iterator[_Passage]:
 
 def _take_marks(line: str, passage: _Passage) -> str:
     """Note the marks at the end of a line, and give the rest."""
+    if _UNMARKED.search(line[-12:]):
+        return line
     for _ in range(3):
         rest = line.rstrip(",; \t")
         tail = max(0, len(rest) - 30)
@@ -195,7 +199,7 @@ def _take_marks(line: str, passage: _Passage) -> str:
             passage.ended = True
         else:
             break
-        line = re.sub(rf"(?:{_ARROW})$", "", rest[: mark.start()].rstrip(",; \t")).rstrip()
+        line = _LAST_ARROW.sub("", rest[: mark.start()].rstrip(",; \t")).rstrip()
     return line.removesuffix(".")
 
 
@@ -254,7 +258,7 @@ def _pieces(word: str, rewards_apart: bool, has_commas: bool) -> list[str]:
         if has_commas and number_in(word) is None and (pair := _REWARD_THEN_NAME.fullmatch(word)):
             return [pair[1], ";", pair[2]]
         return [word] if word else []
-    pieces = []
+    pieces: list[str] = []
     for piece in re.sub(rf"([+{_MINUS}]) (?=[\d.])", r"\1", word).split():
         piece = piece[role.end() :] if (role := _ROLE.match(piece)) else piece
         joined = len(piece) < 200 and number_in(piece) is None and "=" not in piece

@@ -3,33 +3,35 @@
 Where there is more than one reading, `AmbiguousEpisodes` is raised, and its answer goes in `reading`.
 """
 
+import mmap
 import os
 from pathlib import Path
-from typing import IO
+from typing import IO, TypeAlias
 
-from mcpe_engine.episodes.cells import cells_of_csv
+import numpy as np
+
+from mcpe_engine.episodes.cells import Data, cells_of_csv
 from mcpe_engine.episodes.model import Episodes
 from mcpe_engine.episodes.questions import Reading, checked_reading
 from mcpe_engine.episodes.text import episodes_from_text
 from mcpe_engine.errors import InputError
 
 MAX_FILE_BYTES = 1_000_000_000
+_WORTH_MAPPING = 1 << 22  # bytes
 _ZIP = b"PK\x03\x04"
 
+File: TypeAlias = str | os.PathLike[str] | bytes | IO[bytes] | IO[str]
 
-def read_episodes(
-    file: str | os.PathLike[str] | bytes | IO[bytes] | IO[str], reading: Reading = ()
-) -> Episodes:
+
+def read_episodes(file: File, reading: Reading = ()) -> Episodes:
     """The episodes in a file, given as a path, as its bytes, or open."""
     reading = checked_reading(reading)
     data = _contents(file)
-    if data.startswith(_ZIP):
+    if data[:4] == _ZIP:
         from mcpe_engine.episodes.workbook import episodes_from_workbook
 
-        return episodes_from_workbook(data, reading)
-    if not data.isascii():
-        _decoded(data)
-    if b"\0" in data:
+        return episodes_from_workbook(bytes(data), reading)
+    if np.frombuffer(data, np.int8).min(initial=1) <= 0 and "\0" in _decoded(data):  # ASCII needs no decoding
         raise InputError("The file is not plain text. Save it as UTF-8 text, CSV UTF-8 or .xlsx.")
     if cells := cells_of_csv(data):
         from mcpe_engine.episodes.table import episodes_from_cells
@@ -43,16 +45,16 @@ def parse_episodes(text: str, reading: Reading = ()) -> Episodes:
     return read_episodes(text.encode(errors="replace"), reading)
 
 
-def _contents(file: str | os.PathLike[str] | bytes | IO[bytes] | IO[str]) -> bytes:
+def _contents(file: File) -> Data:
     if isinstance(file, str | os.PathLike):
         try:
-            _check_size(Path(file).stat().st_size)
             with Path(file).open("rb") as stream:
-                return _contents(stream)
+                _check_size(size := os.fstat(stream.fileno()).st_size)
+                if size < _WORTH_MAPPING:
+                    return _contents(stream)
+                return mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ)
         except OSError as error:
-            raise InputError(
-                f"The episode file {os.fspath(file)[:200]} cannot be read: {error.strerror}."
-            ) from None
+            raise InputError(f"The file {os.fspath(file)[:200]} cannot be read: {error.strerror}.") from None
     data = file if isinstance(file, bytes) else file.read()
     _check_size(len(data))
     return data if isinstance(data, bytes) else data.encode(errors="replace")
@@ -63,8 +65,8 @@ def _check_size(size: int) -> None:
         raise InputError(f"An episode file goes up to {MAX_FILE_BYTES // 10**6:,} MB. Split it.")
 
 
-def _decoded(data: bytes) -> str:
+def _decoded(data: Data) -> str:
     try:
-        return data.decode("utf-8-sig")
+        return str(data, "utf-8-sig")
     except UnicodeDecodeError:
         raise InputError("The file is not UTF-8 text. Save it as UTF-8 text, CSV UTF-8 or .xlsx.") from None

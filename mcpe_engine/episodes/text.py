@@ -187,7 +187,7 @@ def _draft(written: Sequence[Written], layout: Layout) -> Draft:
     offsets = np.cumsum([0, *lengths], dtype=np.int64)
     return Draft(
         names=names,
-        states=names.codes(map(str, states)),
+        states=names.codes(states),
         state_count=len(names.typed),
         rewards=np.array(list(map(number_in, rewards)), np.float64),
         offsets=offsets,
@@ -196,7 +196,7 @@ def _draft(written: Sequence[Written], layout: Layout) -> Draft:
         marked_cut_off=np.array([episode.cut_off for episode in written]),
         line_of=lambda step: written[int(np.searchsorted(offsets, step, "right")) - 1].line,
         action_names=action_names,
-        actions=action_names.codes(map(str, actions)) if layout.action else None,
+        actions=action_names.codes(actions) if layout.action else None,
         target_probs=_chances(written, lengths, "target_probs", "π"),
         behaviour_probs=_chances(written, lengths, "behaviour_probs", "b"),
     )

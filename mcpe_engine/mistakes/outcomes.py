@@ -39,6 +39,7 @@ __all__ = [
 
 MAX_STEPS = 2_000
 MAX_SWEEP_WORK = 20_000  # backups of one outcome
+_MOST_STEPS_IN_FRACTIONS = 60  # fewer than for one answer, as there are dozens to work out
 _NEEDS_VISIT = {"last-visit": "first", "mean-of-means": "every"}
 Initial = Mapping[str, Number] | None
 
@@ -68,7 +69,8 @@ def _task(episodes: Episodes, method: str | Method, gamma: Number, initial: Init
         raise InputError(
             f"Mistakes are looked for in up to {MAX_STEPS:,} steps. Use fewer episodes or passes."
         )
-    return Task(episodes, method, gamma, initial or {}, is_hand_sized(episodes, method, gamma))
+    exact = episodes.steps <= _MOST_STEPS_IN_FRACTIONS and is_hand_sized(episodes, method, gamma)
+    return Task(episodes, method, gamma, initial or {}, exact)
 
 
 def _outcome(key: str, task: Task) -> Outcome | None:

@@ -67,7 +67,7 @@ def _piece(match: re.Match[str]) -> str:
         return _TEXT[piece]
     if piece.isspace():
         return " "
-    base, *accents = unicodedata.normalize("NFD", piece)
+    base, *accents = list(unicodedata.normalize("NFD", piece))
     if not (base.isascii() and base.isprintable() and all(accent in _ACCENTS for accent in accents)):
         return f"{{[}}U+{ord(piece):04X}]"
     for accent in accents:

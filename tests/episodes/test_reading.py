@@ -287,7 +287,15 @@ def test_a_damaged_or_huge_workbook_is_refused(monkeypatch):
         read_episodes(xlsx(data=ROWS))
 
 
-def test_a_table_of_many_blocks_keeps_its_names_and_order():
+def test_a_table_of_many_blocks_keeps_its_names_and_order(tmp_path):
     rows = [(row % 7, "s" * (row // 12_000) + str(row % 11), row) for row in range(LARGE + 10_000)]
     text = "episode,state,reward\n" + "".join(f"{e},{s},{r}\n" for e, s, r in rows)
-    assert parse_episodes(text).pairs() == [[(s, r) for _, s, r in rows[first::7]] for first in range(7)]
+    (tmp_path / "log.csv").write_text(text + "\n" * 2_000_000)
+    expected = [[(s, r) for _, s, r in rows[first::7]] for first in range(7)]
+    assert read_episodes(tmp_path / "log.csv").pairs() == expected
+
+
+def test_a_large_table_of_short_episodes():
+    episodes = parse_episodes("episode,state,reward\n" + "".join(f"{e},é,{e % 3}\n" for e in range(LARGE)))
+    assert len(episodes) == LARGE
+    assert episodes.rewards.tolist() == [e % 3 for e in range(LARGE)]

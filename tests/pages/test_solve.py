@@ -42,6 +42,7 @@ def test_an_example_is_solved_and_can_be_undone(open_page, title):
     press(app, title)
     assert "Answer" in text_of(app)
     assert not app.error
+    press(app, "Sample")
     press(app, "Undo")
     assert scene(app).solve.text == "Mine,1"
 
@@ -65,7 +66,7 @@ def test_a_fault_is_named_and_the_input_kept(open_page, fields, cause):
 def test_an_ambiguous_reading_is_asked_about(open_page):
     app = open_page("solve", solve={"text": "0,1,5,2,1,7"})
     assert "First-visit" not in text_of(app)
-    next(radio for radio in app.radio if "ambiguous" in radio.label).set_value("state-action-reward").run()
+    next(radio for radio in app.radio if radio.label == "Read it as").set_value("state-action-reward").run()
     assert "First-visit MC 12 7" in text_of(app)
     app.text_area[0].set_value("A,3").run()
     assert "First-visit MC 3" in text_of(app)

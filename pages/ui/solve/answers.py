@@ -8,6 +8,7 @@ import streamlit as st
 from mcpe_engine.episodes.writing import episodes_as_csv, episodes_as_text
 from mcpe_engine.errors import InputError
 from mcpe_engine.scenes.scene import Scene
+from mcpe_engine.scenes.step import StepScene
 from mcpe_engine.solving import shown, states_with_values
 from mcpe_engine.spreadsheets import csv_text
 from mcpe_engine.worked.document import Document, Table
@@ -18,7 +19,7 @@ from pages.ui import state
 from pages.ui.solve.difference import show_difference
 from pages.ui.solve.document import show_blocks, show_document
 from pages.ui.solve.work import Solution, worked
-from pages.ui.text import plain
+from pages.ui.text import input_errors, plain
 
 STATES_AS_COLUMNS = 10
 MOST_STEPS_AS_TEXT = 100_000
@@ -90,7 +91,8 @@ def show_worked_solution(solution: Solution) -> None:
         with st.popover("Download", icon=":material/download:"):
             _downloads(solution, name, scene)
     if opens:
-        _open_in_step(solution, name, scene)
+        with input_errors():
+            _open_in_step(solution, name, scene)
     with st.expander("Why is my answer different?", icon=":material/help:"):
         show_difference(solution, name)
     with st.container(key="solve-worked"):
@@ -102,12 +104,13 @@ def _open_in_step(solution: Solution, name: str, scene: Scene) -> None:
         raise InputError(
             f"Step takes up to {MOST_STEPS_IN_STEP:,} steps from here. Try the first few episodes."
         )
-    step = {
-        "method": solution.answers[name].method.text,
-        "episodes": episodes_as_text(replace(solution.episodes, gamma=float(solution.gamma))),
-        "initial": {state_name: float(value) for state_name, value in solution.initial.items()},
-    }
-    state.open_scene(scene.changed(page="step", step=type(scene.step)(**step)))
+    step = StepScene(
+        method=solution.answers[name].method.text,
+        episodes=episodes_as_text(replace(solution.episodes, gamma=float(solution.gamma))),
+        initial={state_name: float(value) for state_name, value in solution.initial.items()},
+        fractions=solution.fractions,
+    )
+    state.open_scene(scene.changed(page="step", step=step))
 
 
 def _downloads(solution: Solution, name: str, scene: Scene) -> None:

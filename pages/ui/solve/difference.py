@@ -17,7 +17,7 @@ def show_difference(solution: Solution, name: str) -> None:
         st.caption("Type your value, or the key's, for one state or more. More states narrow it down.")
         with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
             if len(states) <= _MOST_BOXES:
-                typed = {s: _box(f"V({s})", f"solve.mine.{s}") for s in states}
+                typed = {s: _box(f"V({plain(s)})", f"solve.mine.{s}") for s in states}
             else:
                 typed = {st.selectbox("State", states, width=150): _box("Your V", "solve.mine")}
             st.form_submit_button("Explain", type="primary")
@@ -27,7 +27,7 @@ def show_difference(solution: Solution, name: str) -> None:
 
 
 def _box(label: str, key: str) -> str:
-    return st.text_input(plain(label), key=key, width=88, autocomplete="off")
+    return st.text_input(label, key=key, width=88, autocomplete="off")
 
 
 def _explain(solution: Solution, name: str, typed: dict[str, str]) -> None:
@@ -46,6 +46,6 @@ def _explain(solution: Solution, name: str, typed: dict[str, str]) -> None:
         if all(read_typed(text).rounds(each.estimate.values[s]) for s, text in typed.items())
         and each.method is not method
     ]
-    hints += [f"It is the answer of another method: {', '.join(others)}."] * bool(others)
+    hints += [f"Yours is the answer by another method: {', '.join(others)}."] * bool(others)
     st.info("\n\n".join(lines), icon=":material/lightbulb:")
     st.caption(plain(" ".join(hints)))

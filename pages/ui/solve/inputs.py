@@ -19,7 +19,7 @@ MOST_BYTES_IN_THE_BOX = 50_000
 MOST_MEGABYTES = 30
 MOST_SAMPLED_STEPS = 200_000
 _ENDLESS_HORIZON = 20
-_FILE, _EARLIER, _FAULT = "solve.file", "solve.earlier", "solve.fault"
+_FILE, _EARLIER, _LOADED, _FAULT = "solve.file", "solve.earlier", "solve.loaded", "solve.fault"
 
 EXAMPLES = {
     "Repeat visits": SolveScene(),
@@ -30,7 +30,7 @@ EXAMPLES = {
         method="td0",
     ),
     "Off-policy": SolveScene(
-        text="A, left, π=1, b=1/2, 1, B, left, π=1, b=1/2, 2\nA, right, π=0, b=1/2, 5\nB, left, π=1, b=1/2, 4",
+        text="A,up,π=1,b=1/2,1,B,up,π=1,b=1/2,2\nA,down,π=0,b=1/2,5\nB,up,π=1,b=1/2,4",
         method="weighted-is",
     ),
     "A cut-off episode": SolveScene(text="gamma = 0.9\nB,10\nA,1,B,cut off", alpha="1", method="td0"),
@@ -103,7 +103,7 @@ def _more_settings() -> None:
         "Visits, where a method has the choice",
         ["usual", "first", "every"],
         horizontal=True,
-        help="Usually every visit for incremental, constant-α and batch MC, and the first for importance sampling.",
+        help="Usually the first visit in importance sampling, and every visit in the other methods.",
         **state.bind("solve.visit"),
     )
 
@@ -119,8 +119,9 @@ def _sources() -> None:
             label = "A text, CSV or .xlsx file"
             st.file_uploader(label, key=key, max_upload_size=MOST_MEGABYTES, on_change=_upload, args=[key])
         with st.popover("Examples", key=f"solve.examples.{turn}"):
-            for title, example in EXAMPLES.items():
-                st.button(title, type="tertiary", on_click=_replace, args=[dict(example)])
+            with st.container(gap=None):
+                for title, example in EXAMPLES.items():
+                    st.button(title, type="tertiary", on_click=_replace, args=[dict(example)])
             _sampling()
         if st.session_state.get(_EARLIER):
             st.button("Undo", help="Go back to the episodes that you had.", on_click=_undo)
@@ -128,8 +129,11 @@ def _sources() -> None:
 
 def _replace(fields: dict[str, Any], file: File | None = None) -> None:
     before = state.scene().solve
-    if before not in EXAMPLES.values() and "text" in fields:
-        st.session_state[_EARLIER] = before
+    if "text" in fields:
+        # Undo leads back to what the user typed, however many examples they look at on the way.
+        if before.text != st.session_state.get(_LOADED, SolveScene().text):
+            st.session_state[_EARLIER] = before
+        st.session_state[_LOADED] = fields["text"]
     st.session_state[_FILE] = file
     st.session_state["solve.turn"] = st.session_state.get("solve.turn", 0) + 1
     state.update_scene(solve=fields)

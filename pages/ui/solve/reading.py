@@ -38,11 +38,5 @@ def _ask(question: str, choices: dict[str, str]) -> None:
 
     with st.container(border=True):
         words = {answer: plain(text) for answer, text in choices.items()}
-        st.radio(
-            plain(question),
-            list(choices),
-            index=None,
-            format_func=words.__getitem__,
-            key=key,
-            on_change=store,
-        )
+        st.markdown(plain(question))
+        st.radio("Read it as", list(choices), None, words.__getitem__, key, on_change=store)

@@ -54,7 +54,8 @@ class Solution:
 
 def _read(data: bytes, answers: tuple[str, ...]) -> Reading:
     """An answer is used only where its question comes up, so that an old one cannot act unseen."""
-    questions, used = [], []
+    questions: list[tuple[str, dict[str, str]]] = []
+    used: list[str] = []
     while True:
         try:
             return Reading(read_episodes(data, used), questions)
