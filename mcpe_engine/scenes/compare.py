@@ -18,8 +18,8 @@ Listing = Annotated[str, StringConstraints(max_length=400)]
 
 class CompareScene(Section):
     view: View = "maps"
-    methods: tuple[MethodText, ...] = Field(("first-visit", "td0:alpha=0.1"), max_length=MOST_METHODS)
-    runs: int = Field(100, ge=1, le=MOST_RUNS)
+    methods: tuple[MethodText, ...] = Field(("first-visit", "td0:alpha=0.1", "dp"), max_length=MOST_METHODS)
+    runs: int = Field(200, ge=1, le=MOST_RUNS)
     episodes: int = Field(100, ge=1, le=MOST_EPISODES)
     at: int | None = Field(None, ge=0, le=MOST_EPISODES)
     """The slider of the maps and the histogram, in episodes (or passes, or sweeps); None is the end."""

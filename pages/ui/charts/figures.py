@@ -54,7 +54,7 @@ def curves_chart(
         else:
             lines.append(_exact_line(each, exact_lines))
             exact_lines += 1
-    x, y = axis(x_title, log=log_x), axis(y_title, log=log_y, limits=y_range)
+    x, y = _across(series, x_title, log_x), axis(y_title, log=log_y, limits=y_range)
     if log_y:
         del y["dtick"]  # errors often span less than one power of ten
     elif not y_range and all(np.all(np.nan_to_num(each.y) >= 0) for each in series):
@@ -157,18 +157,13 @@ def bars_chart(
     """Bars side by side, with their intervals. `x` may be names or numbers."""
     traces = []
     for each, look in zip(series, looks(each.method for each in series), strict=True):
-        x = np.asarray(each.x)
-        trace: Trace = {
-            "name": as_text(each.label),
-            "x": numbers(x) if x.dtype.kind in "iuf" else [as_text(name) for name in x],
-            "y": numbers(each.y),
-            "hovertemplate": _HOVER,
-        }
+        trace = _points(each)
         if each.role == "exact":
             dash = {"symbol": "line-ew-open", "size": 22, "color": NEUTRAL, "line": {"width": 3}}
             trace |= {"type": "scatter", "mode": "markers", "marker": dash}
         else:
             pattern = {"shape": look.pattern, "fillmode": "overlay", "solidity": 0.2}
+            del trace["mode"]
             trace |= {"type": "bar", "marker": {"color": look.colour, "pattern": pattern}}
         if each.low is not None and each.high is not None:
             up, down = numbers(np.subtract(each.high, each.y)), numbers(np.subtract(each.y, each.low))
@@ -180,17 +175,24 @@ def bars_chart(
                 "width": 2,
             }
         traces.append(trace)
-    named = any(np.asarray(each.x).dtype.kind not in "iuf" for each in series)
-    across = axis(x_title) | ({"type": "category"} if named else {})
+    across = _across(series, x_title)
     drawn = figure(traces, across, axis(y_title, log=log_y), barmode="group", showlegend=len(series) > 1)
     return Chart(title, drawn, lambda: table_of(series, x_title, y_title))
+
+
+def _is_named(each: Series) -> bool:
+    return np.asarray(each.x).dtype.kind not in "iuf"
+
+
+def _across(series: Sequence[Series], title: str, log: bool = False) -> dict[str, Any]:
+    return axis(title) | {"type": "category"} if any(map(_is_named, series)) else axis(title, log=log)
 
 
 def _points(each: Series) -> dict[str, Any]:
     return {
         "type": "scatter",
         "name": as_text(each.label),
-        "x": numbers(each.x),
+        "x": [as_text(name) for name in np.asarray(each.x)] if _is_named(each) else numbers(each.x),
         "y": numbers(each.y),
         "mode": "lines",
         "hovertemplate": _HOVER,
