@@ -9,6 +9,7 @@ from mcpe_engine.problems.presets import PRESETS
 from mcpe_engine.problems.spec import World
 from mcpe_engine.scenes.compare import CompareScene
 from mcpe_engine.scenes.learn import LearnScene
+from mcpe_engine.scenes.practice import PracticeScene
 from mcpe_engine.scenes.section import Section
 from mcpe_engine.scenes.solve import SolveScene
 from mcpe_engine.scenes.step import StepScene
@@ -32,6 +33,7 @@ class Scene(BaseModel):
     compare: CompareScene = CompareScene()
     solve: SolveScene = SolveScene()
     learn: LearnScene = LearnScene()
+    practice: PracticeScene = PracticeScene()
 
     @field_validator("world")
     @classmethod
