@@ -1,6 +1,7 @@
 """Parameter sweeps: error against α, with a line for each n or λ. All settings share their episodes."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -78,3 +79,22 @@ def _listed(text: str, usual: str, most: int, what: str) -> dict[float, str]:
     if len(items) > most:
         raise InputError(f"A sweep takes at most {most} {what}, not {len(items)}.")
     return dict(sorted((float(parse_number(item)), item) for item in items))
+
+
+def shared_alpha(methods: Iterable[str]) -> float | None:
+    """The step size of the methods that take a constant one, if they agree on it."""
+    alphas = {_constant_alpha(parse_method(method)) for method in methods} - {None}
+    return alphas.pop() if len(alphas) == 1 else None
+
+
+def with_alpha(methods: Iterable[str], alpha: float) -> tuple[str, ...]:
+    """The same methods, with every constant step size set to `alpha`."""
+    return tuple(
+        method.text if _constant_alpha(method) is None else method.with_values(alpha=f"{alpha:g}").text
+        for method in map(parse_method, methods)
+    )
+
+
+def _constant_alpha(method: Method) -> float | None:
+    takes_one = any(parameter.name == "alpha" for parameter in method.used_parameters)
+    return float(method.values["alpha"].scale) if takes_one and not method.values["alpha"].power else None

@@ -42,7 +42,8 @@ def method_picker(
         except InputError as error:
             st.session_state[f"{key}.problem"] = str(error)
 
-    shown = f"{prefix}{method.label if method else current}" if current else label
+    name = current if method is None else method.entry.title if hidden else method.label
+    shown = f"{prefix}{name}" if current else label
     with st.popover(plain(shown), key=key):
         st.session_state[f"{key}.name"] = method.name if method else None
         st.selectbox(

@@ -1,0 +1,86 @@
+"""Each method's values as a map, beside the exact ones."""
+
+from typing import Any
+
+import streamlit as st
+
+from mcpe_engine.experiments.curves import sampled
+from mcpe_engine.experiments.maps import Map
+from mcpe_engine.numerals import show_number
+from mcpe_engine.problems.drawing import Drawing, drawing
+from mcpe_engine.scenes.scene import Scene
+from pages.ui import state
+from pages.ui.charts.view import show_table
+from pages.ui.compare import widgets
+from pages.ui.compare.maps import scene_maps
+from pages.ui.text import plain
+from pages.ui.world.view import show_world
+
+_LAYERS = {"value": "Value", "error": "Error", "visits": "Visits"}
+
+
+def show(scene: Scene) -> None:
+    view, picture, row = scene.compare, drawing(scene.world), widgets.control_row()
+    with row:
+        st.segmented_control(
+            "Show", _LAYERS, format_func=_LAYERS.__getitem__, required=True, **state.bind("compare.layer")
+        )
+        st.segmented_control(
+            "Of",
+            (False, True),
+            format_func=lambda averaged: "Mean of runs" if averaged else "First run",
+            required=True,
+            **state.bind("compare.averaged"),
+        )
+    comparison = widgets.result_of(scene)
+    if comparison is None:
+        return
+    with row:
+        widgets.time_slider(comparison, view.at)
+        widgets.step_button(scene, comparison, view.at)
+    maps = scene_maps(scene, comparison)
+    across = min(_most_across(picture), len(maps))
+    rows = -(-len(maps) // across)
+    across = -(-len(maps) // rows)
+    columns = [column for _ in range(rows) for column in st.columns(across)]
+    for place, (column, each) in enumerate(zip(columns, maps, strict=False)):
+        with column.container(gap="xxsmall"):
+            error = "" if each.rms is None else f" · RMS error {show_number(each.rms, 3)}"
+            st.markdown(f"**{plain(each.title)}**  \n:small[{plain(each.detail + error)}]")
+            show_world(
+                picture,
+                each.values,
+                key=f"compare-map{place}",
+                scale=each.scale,
+                limits=each.limits,
+                untouched=each.untouched,
+                height=330 if rows == 1 else 260,
+                label=each.title,
+            )
+    layer = _LAYERS[view.layer]
+    show_table(
+        lambda: _table(picture, maps), key="compare.maps", file_stem=layer.lower(), title=f"{layer} by state"
+    )
+    notes = {
+        "error": ["Error is the estimate less the exact value."],
+        "visits": ["Each number is N(s), the count that the method keeps."] * bool(sampled(comparison)),
+    }
+    widgets.show_notes(comparison, *notes.get(view.layer, ()))
+
+
+def _most_across(picture: Drawing) -> int:
+    """As many as leave the numbers legible on a projector."""
+    if picture["kind"] == "grid":
+        return 6 if picture["columns"] <= 4 else 4 if picture["columns"] <= 7 else 2
+    return (
+        4
+        if len(picture["names"]) <= 3
+        else 2
+        if picture["kind"] == "maps" or len(picture["names"]) <= 10
+        else 1
+    )
+
+
+def _table(picture: Drawing, maps: list[Map]) -> list[list[Any]]:
+    header = ["State", "Exact value", *(f"{each.title} ({each.detail})" for each in maps[1:])]
+    return [header, *map(list, zip(picture["names"], *(each.values.tolist() for each in maps), strict=True))]
