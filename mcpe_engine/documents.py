@@ -1,5 +1,7 @@
 """YAML and JSON documents from users: read within limits, checked against a model, and written."""
 
+import difflib
+import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -23,6 +25,10 @@ _INTEGER = re.compile(r"[-+]?[0-9]{1,100}\Z")
 _FLOAT = re.compile(r"[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?\Z")
 
 
+# JSON escapes an emoji as two surrogates, which libyaml refuses.
+_JSON_PAIR = re.compile(r"(?<!\\)\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}")
+
+
 def read_text(source: str | Path | bytes) -> str:
     """The text of a file, given its path or its bytes."""
     if not isinstance(source, bytes):
@@ -39,8 +45,9 @@ def read_text(source: str | Path | bytes) -> str:
 
 
 def load_document(text: str, *, as_text: bool = False) -> Any:
-    """The data in a YAML document. Keys are always text; with `as_text`, so is every value but null."""
+    """The data in a YAML document. Keys are always text; with `as_text`, so are all values."""
     _check_size(len(text))
+    text = _JSON_PAIR.sub(lambda pair: json.loads(f'"{pair[0]}"'), text)
     try:
         return _Reader(yaml.parse(text, Loader=yaml.CBaseLoader), as_text).document()
     except yaml.MarkedYAMLError as error:
@@ -65,18 +72,21 @@ def validated(model: type[Model], data: Any, what: str) -> Model:
     try:
         return model.model_validate(data)
     except ValidationError as error:
-        faults = list(dict.fromkeys(_describe(fault) for fault in error.errors()[:20]))
+        faults = list(dict.fromkeys(_describe(fault, model) for fault in error.errors()[:20]))
         raise InputError(f"In {what}: {' '.join(faults[:3])}") from None
 
 
-def _describe(fault: Any) -> str:
+def _describe(fault: Any, model: type[BaseModel]) -> str:
     # Pydantic puts the branches of a union in the path; they mean nothing to the file's author.
     parts = [part for part in fault["loc"] if "[" not in str(part)]
     place = ", ".join(f"item {part + 1}" if isinstance(part, int) else part[:40] for part in parts)
     if fault["type"] == "missing":
         return f"'{place}' is missing."
     if fault["type"] == "extra_forbidden":
-        return f"'{place}' is not a known key. Check its spelling."
+        close = difflib.get_close_matches(place.lower(), model.model_fields, n=1) if len(parts) == 1 else []
+        return f"'{place}' is not a known key. " + (
+            f"Did you mean '{close[0]}'?" if close else "Check its spelling."
+        )
     message = fault["msg"].removeprefix("Value error, ").replace("Input should", "it should").rstrip(".")
     if fault["type"] in ("model_type", "dict_type"):
         message = "it should be a set of 'key: value' entries"
@@ -151,10 +161,10 @@ class _Reader:
         return data.pop("<<") | data if isinstance(data.get("<<"), dict) else data
 
     def plain(self, text: str) -> Any:
+        if self.as_text:
+            return text or None
         if text in _NULLS:
             return None
-        if self.as_text:
-            return text
         if _INTEGER.match(text):
             return int(text)
         return float(text) if _FLOAT.match(text) else _BOOLEANS.get(text, text)

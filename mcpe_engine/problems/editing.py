@@ -3,7 +3,7 @@
 import string
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, count
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, TypeAlias, cast
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -72,7 +72,7 @@ def resized(spec: GridSpec, rows: int, columns: int) -> ProblemSpec:
     return _assembled(spec, [[*row, *[Cell()] * columns][:columns] for row in cells], _written_policies(spec))
 
 
-def with_transitions(spec: TableSpec, rows: Sequence[Mapping[str, Any]]) -> ProblemSpec:
+def with_transitions(spec: TableSpec, rows: Sequence[Mapping[str, Any]]) -> TableSpec:
     """A new table. A state that nothing leaves is terminal."""
     table = validated(TableSpec, {"transitions": rows}, "the table").transitions
     acting = {
@@ -84,7 +84,7 @@ def with_transitions(spec: TableSpec, rows: Sequence[Mapping[str, Any]]) -> Prob
     start = spec.start
     if start is not None and not acting.issuperset([start] if isinstance(start, str) else start):
         start = None if isinstance(start, str) else tuple(name for name in start if name in acting) or None
-    return _tidied(bare.edited(start=start), _written_policies(spec))
+    return cast(TableSpec, _tidied(bare.edited(start=start), _written_policies(spec)))
 
 
 def policy_by_state(world: World, whose: Whose) -> dict[str, Choice]:

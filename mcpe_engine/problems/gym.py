@@ -65,7 +65,7 @@ def _table(table: Any, start: dict[int, float] | None) -> dict[str, Any]:
     for state, _, to, _, ends in outcomes:
         onward[state].update([] if ends else [to])
     endings = {to for _, _, to, _, ends in outcomes if ends}
-    frontier = list(start or set(onward) - endings)
+    frontier = list(start or set(onward) - endings or onward)
     visited = set(frontier)
     while frontier:
         found = onward[frontier.pop()] - visited

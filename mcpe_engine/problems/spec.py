@@ -37,8 +37,13 @@ def _number(value: Any) -> Any:
 
 def _name(value: Any) -> Any:
     if value is None or (isinstance(value, str) and not value.strip()):
-        raise ValueError("a name is needed (quote it if the name is null)")
+        raise ValueError("a name is needed")
     return str(value).strip() if isinstance(value, str | numbers.Real) else value
+
+
+def _nothing(value: Any) -> Any:
+    """Files are read as text, so that a state may be called null. Elsewhere it means nothing."""
+    return None if value in ("null", "~") else value
 
 
 def _one_or_many(value: Any) -> Any:
@@ -52,6 +57,8 @@ def _lines(value: Any) -> Any:
 def _shape(value: Any) -> str:
     return "[map]" if isinstance(value, dict) else "[list]" if isinstance(value, list | tuple) else "[text]"
 
+
+_OPTIONAL = BeforeValidator(_nothing)
 
 Name: TypeAlias = Annotated[str, Field(max_length=200), BeforeValidator(_name)]
 Chance: TypeAlias = Annotated[float, Field(ge=0, le=1), BeforeValidator(_number)]
@@ -99,9 +106,9 @@ class _Spec(_Data):
     name: str = Field("", max_length=200)
     gamma: Chance = 1
     policy: PolicySpec = "uniform"
-    behaviour: PolicySpec | None = None
+    behaviour: Annotated[PolicySpec | None, _OPTIONAL] = None
     aliased: tuple[tuple[Name, ...], ...] = Field((), max_length=MAX_ALIASED_GROUPS)
-    change: RewardChange | None = None
+    change: Annotated[RewardChange | None, _OPTIONAL] = None
 
     @field_validator("format")
     @classmethod
@@ -114,12 +121,12 @@ class _Spec(_Data):
 class Cell(_Data):
     """What a letter in a grid stands for. `when` says when the reward and the teleport apply."""
 
-    reward: Reward | None = None
+    reward: Annotated[Reward | None, _OPTIONAL] = None
     terminal: bool = False
     start: bool = False
-    teleport: Name | None = None  # a state, or a letter (any of its cells, equally likely)
+    teleport: Annotated[Name | None, _OPTIONAL] = None  # a state, or a letter for any of its cells
     when: Literal["entering", "leaving"] = "entering"
-    wind: Direction | None = None
+    wind: Annotated[Direction | None, _OPTIONAL] = None
     strength: int = Field(1, ge=1, le=9)
 
     @model_validator(mode="after")
@@ -133,7 +140,7 @@ class GridSpec(_Spec):
     grid: Annotated[str, BeforeValidator(_lines)]
     cells: dict[Name, Cell] = {}
     step_reward: Reward = 0
-    bump_reward: Reward | None = None
+    bump_reward: Annotated[Reward | None, _OPTIONAL] = None
     slip: Chance = 0
 
     @field_validator("grid")

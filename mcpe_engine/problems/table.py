@@ -68,7 +68,7 @@ def _acting_rows(spec: TableSpec) -> list[Row]:
 
 
 def _start(spec: TableSpec, index: dict[str, int], terminal: Flags) -> Floats:
-    if spec.start is None:
+    if spec.start is None or (spec.start == "null" and "null" not in index):
         return ~terminal / np.count_nonzero(~terminal)
     start = np.zeros(len(index))
     for name, chance in chances(spec.start, "of the start states").items():

@@ -19,7 +19,6 @@ from pages.ui.components import component
 from pages.ui.world.files import WORLD_FILES
 
 KEY = "build-canvas"
-_DONE = "build.done"
 _mount = component(
     "mcpe_build", *WORLD_FILES, "build/outbox.js", "build/tools.js", "build/canvas.js", "build/canvas.css"
 )
@@ -30,7 +29,7 @@ def show_canvas(world: World) -> None:
     data = {
         "drawing": drawing(world),
         "values": summary(world).values,
-        "done": st.session_state.get(_DONE, {}),
+        "done": kept.done,
         "undo": bool(kept.past),
         "redo": bool(kept.future),
         "refusal": kept.refusal,
@@ -42,17 +41,15 @@ def _receive() -> None:
     message = st.session_state[KEY].get("edits")
     if not message:
         return
-    sender = message["sender"]
-    done = st.session_state.get(_DONE, {}).get(sender, 0)
+    sender, kept = message["sender"], history()
     for edit in message["edits"]:
-        if edit["number"] <= done:
+        if edit["number"] <= kept.done.get(sender, 0):
             continue
-        done = edit["number"]
-        st.session_state[_DONE] = {sender: done}
         if edit["tool"] in ("undo", "redo"):
             travel(back=edit["tool"] == "undo")
         else:
             try_edit(partial(_paint, edit), gesture=f"{sender} {edit['gesture']}")
+        kept.done = {sender: edit["number"]}
 
 
 def _paint(edit: dict[str, Any], spec: ProblemSpec) -> ProblemSpec:

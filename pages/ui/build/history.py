@@ -1,4 +1,8 @@
-"""Every change to the world goes through here, so that it is checked first and can be undone."""
+"""Every change to the world goes through here, so that it is checked first and can be undone.
+
+Streamlit may abandon a run wherever session state is read. So a change fetches what it needs first, and then
+alters the scene and the history together; it is saved as the next run begins.
+"""
 
 from collections import deque
 from collections.abc import Callable
@@ -12,7 +16,7 @@ from mcpe_engine.problems.drawing import drawing
 from mcpe_engine.problems.loading import spec_of
 from mcpe_engine.problems.spec import ProblemSpec, World
 from mcpe_engine.problems.variations import varied
-from pages.ui import state
+from mcpe_engine.scenes.workspace import Workspace
 from pages.ui.shell.storage import workspace
 
 MAX_UNDO = 100
@@ -20,11 +24,13 @@ MAX_UNDO = 100
 
 @dataclass
 class History:
+    work: Workspace
     present: World
     past: deque[World] = field(default_factory=lambda: deque(maxlen=MAX_UNDO))
     future: list[World] = field(default_factory=list)
     gesture: str | None = None  # the parts of one drag are undone together
     refusal: str = ""
+    done: dict[str, int] = field(default_factory=dict)  # the last edit dealt with, by browser canvas
 
     def move_on(self, world: World, gesture: str | None = None) -> None:
         if world == self.present:
@@ -36,9 +42,9 @@ class History:
 
 
 def history() -> History:
-    world = state.scene().world
-    kept: History = st.session_state.setdefault("build.history", History(world))
-    kept.move_on(world)  # it may have been changed on another page
+    work = workspace()
+    kept: History = st.session_state.setdefault("build.history", History(work, work.scene.world))
+    kept.move_on(work.scene.world)  # it may have been changed on another page
     return kept
 
 
@@ -53,7 +59,7 @@ def edit(change: Callable[[Any], ProblemSpec], gesture: str | None = None) -> No
     if isinstance(kept.present, str) and spec.name == before.name:
         spec = spec.edited(name=f"{spec.name}, edited")
     drawing(spec)
-    state.update_scene(world=spec)
+    kept.work.edit(kept.work.scene.changed(world=spec))
     kept.move_on(spec, gesture)
 
 
@@ -72,8 +78,8 @@ def set_fields(**fields: Any) -> None:
 def open_world(spec: ProblemSpec) -> None:
     """Replace the world by another. The present one stays among the user's earlier worlds."""
     drawing(spec)
-    history()
-    workspace().replace(state.scene().changed(world=spec))
+    work = history().work
+    work.replace(work.scene.changed(world=spec))
 
 
 def travel(back: bool) -> None:
@@ -82,4 +88,4 @@ def travel(back: bool) -> None:
     if source:
         other.append(kept.present)
         kept.present, kept.gesture, kept.refusal = source.pop(), None, ""
-        state.update_scene(world=kept.present)
+        kept.work.edit(kept.work.scene.changed(world=kept.present))

@@ -8,9 +8,7 @@ import streamlit as st
 from mcpe_engine.errors import InputError
 from mcpe_engine.problems.drawing import as_typed
 from mcpe_engine.problems.editing import with_transitions
-from mcpe_engine.problems.loading import spec_of
 from mcpe_engine.problems.spec import Row, TableSpec
-from pages.ui import state
 from pages.ui.build.history import edit, set_fields
 from pages.ui.build.settings import show_discount, tied
 from pages.ui.text import plain
@@ -69,12 +67,11 @@ def show_table(spec: TableSpec) -> None:
     rows = _rows(typed)
     if rows != draft.applied:
         try:
-            edit(lambda spec: with_transitions(spec, rows))
+            edited = with_transitions(spec, rows)
+            edit(lambda _: edited)
         except InputError as error:
             st.warning(plain(f"Not applied yet. {str(error).replace('transitions, item', 'row')}"))
             return
-        edited = spec_of(state.scene().world)
-        assert isinstance(edited, TableSpec)
         draft.transitions, draft.applied = edited.transitions, rows
         st.rerun()
     st.caption("One outcome a row; add one at the foot. A state that nothing leaves is terminal.")
