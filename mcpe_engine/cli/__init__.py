@@ -9,6 +9,7 @@ from mcpe_engine.cli.compare import compare, methods
 from mcpe_engine.cli.estimate import estimate
 from mcpe_engine.cli.exact import exact, presets
 from mcpe_engine.cli.figure import figure
+from mcpe_engine.cli.lessons import lessons
 from mcpe_engine.cli.sample import sample
 from mcpe_engine.cli.teach import teach
 from mcpe_engine.errors import InputError
@@ -28,6 +29,7 @@ cli.command()(sample)
 cli.command()(compare)
 cli.command()(figure)
 cli.command()(methods)
+cli.command()(lessons)
 cli.add_typer(teach, name="teach")
 
 
