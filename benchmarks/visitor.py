@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 import time
 from typing import Any
 
@@ -13,6 +14,8 @@ from streamlit.proto.WidgetStates_pb2 import WidgetState
 from websockets.asyncio.client import connect
 
 PATIENCE_SECONDS = 120
+CACHED_MESSAGES = 8
+_OWNER = re.compile(rb"owned-by-(\d{4})")
 
 
 class Visitor:
@@ -25,6 +28,8 @@ class Visitor:
         self.errors: list[str] = []
         self.repeating: dict[str, float] = {}
         """The fragments that asked to be run again, with their intervals."""
+        self.owners: set[int] = set()
+        """Each NNNN that the server has sent as owned-by-NNNN: whose work this user has seen."""
         self._cache: dict[str, ForwardMsg] = {}
         self._page = self._query = self._page_hash = ""
 
@@ -52,6 +57,20 @@ class Visitor:
         widget, fragment = self.widgets[key]
         return await self.run(WidgetState(id=widget.id, **value), fragment=fragment)
 
+    async def choose(self, key: str, turn: int) -> float:
+        """Press the next button, in rotation, of a segmented control."""
+        options = self.widgets[key][0].options
+        return await self.set(key, string_array_value={"data": [options[turn % len(options)].content]})
+
+    async def watch_progress(self, seconds: float = PATIENCE_SECONDS) -> float:
+        """Keep any progress bar going, as a browser does, until it ends or `seconds` have passed."""
+        started = time.perf_counter()
+        while self.repeating and time.perf_counter() - started < seconds:
+            fragment, interval = next(iter(self.repeating.items()))
+            await asyncio.sleep(interval)
+            await self.run(fragment=fragment)
+        return time.perf_counter() - started
+
     async def trigger(self, key: str, event: str, value: Any) -> float:
         """What a component's setTriggerValue does."""
         widget, fragment = self.widgets[key]
@@ -66,24 +85,26 @@ class Visitor:
         request.page_name, request.page_script_hash = self._page, self._page_hash
         request.query_string, request.fragment_id = self._query, fragment
         request.context_info.url = f"http://127.0.0.1:{self.port}/{self._page}"
+        self._cache = dict(list(self._cache.items())[-CACHED_MESSAGES:])
         request.cached_message_hashes.extend(self._cache)
         request.widget_states.widgets.extend(changed)
         await self._socket.send(message.SerializeToString())
         async with asyncio.timeout(PATIENCE_SECONDS):
-            while not self._read(ForwardMsg.FromString(await self._socket.recv(decode=False))):
-                pass
+            finished = False
+            while not finished:
+                frame = await self._socket.recv(decode=False)
+                self.owners.update(map(int, _OWNER.findall(frame)))
+                finished = self._read(ForwardMsg.FromString(frame))
         return time.perf_counter() - started
 
     def _read(self, message: ForwardMsg) -> bool:
         """True at the end of a run."""
         if message.ref_hash:
-            message = self._cache[message.ref_hash]
-        elif message.metadata.cacheable:
+            message = self._cache.pop(message.ref_hash)
+        if message.metadata.cacheable:
             self._cache[message.hash] = message
-            if len(self._cache) > 8:
-                del self._cache[next(iter(self._cache))]
         match message.WhichOneof("type"):
-            case "new_session" if not message.new_session.fragment_ids_this_run:
+            case "new_session" if not message.metadata.run.fragment_ids:
                 self.repeating.clear()
             case "navigation":
                 self._page_hash = message.navigation.page_script_hash
