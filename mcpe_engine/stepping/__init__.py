@@ -1,0 +1,1 @@
+"""A scene as frames to step through: material → schedule → timeline → windows, which a player only draws."""

@@ -1,0 +1,101 @@
+"""A player's requests and their answers, as JSON text. They are cached: a class opens the same scene."""
+
+import json
+from functools import lru_cache
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from mcpe_engine.errors import InputError
+from mcpe_engine.scenes.scene import Scene
+from mcpe_engine.stepping.history import history
+from mcpe_engine.stepping.overview import moves, overview
+from mcpe_engine.stepping.timeline import CURSOR_FIELDS, Timeline, timeline_of
+from mcpe_engine.stepping.windows import chunk, chunk_size, clamped, window
+
+MOST_RECORDED_FRAMES = 20_000
+MOST_RECORDED_CHARACTERS = 20_000_000
+
+
+class Request(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    kind: Literal["window", "history", "moves"]
+    round: int = Field(ge=0, le=10**7)
+    frame: int = Field(0, ge=0, le=10**9)
+    direction: Literal[1, -1] = 1
+    brief: bool = False
+    state: int = Field(0, ge=0)
+
+
+def as_json(data: Any) -> str:
+    return json.dumps(data, separators=(",", ":"), ensure_ascii=False, allow_nan=False)
+
+
+def answer(scene: Scene, request: Request) -> str:
+    return _answer(timeline_of(scene), request)
+
+
+@lru_cache(maxsize=48)
+def _answer(timeline: Timeline, request: Request) -> str:
+    if request.kind == "window":
+        return as_json(window(timeline, request.round, request.frame, request.direction, request.brief))
+    if request.kind == "moves" and timeline.problem is not None:
+        return as_json(moves(timeline, request.round))
+    if request.kind == "history" and request.state < len(timeline.source.terminal):
+        return as_json(history(timeline, *clamped(timeline, request.round, request.frame), request.state))
+    raise InputError("The scene has changed. Try that again.")
+
+
+def opening(scene: Scene) -> str:
+    """All that a player needs to show a scene at its cursor."""
+    timeline = timeline_of(scene)
+    cursor = _cursor(timeline, scene)
+    size = chunk_size(timeline)
+    chunks = _answer(
+        timeline, Request(kind="window", round=cursor["episode"], frame=cursor["frame"] // size * size)
+    )
+    return f'{{"overview":{_overview(timeline)},"cursor":{as_json(cursor)},"chunks":{chunks}}}'
+
+
+@lru_cache(maxsize=32)
+def _overview(timeline: Timeline) -> str:
+    return as_json(overview(timeline))
+
+
+def _cursor(timeline: Timeline, scene: Scene) -> dict[str, Any]:
+    step, schedule = scene.step, timeline.schedule
+    if step.episode > schedule.rounds and schedule.length != schedule.rounds:
+        raise InputError(
+            f"Reaching {schedule.unit} {step.episode + 1:,} is too much work here: Step goes as far as "
+            f"{schedule.label(schedule.rounds - 1)}. Choose an earlier one, under Episodes."
+        )
+    number, frame = clamped(timeline, step.episode, step.frame)
+    return step.model_dump(include=CURSOR_FIELDS) | {"episode": number, "frame": frame}
+
+
+def recording(scene: Scene, rounds: int) -> dict[str, Any]:
+    """An opening that needs no server: `rounds` rounds from the cursor's, or up to the limits."""
+    timeline = timeline_of(scene)
+    cursor, size = _cursor(timeline, scene), chunk_size(timeline)
+    number = cursor["episode"]
+    # A long episode starts near the cursor, or the limits might be met before it.
+    start = max(0, cursor["frame"] // size - 2) * size
+    stop = min(number + max(rounds, 1), timeline.schedule.rounds)
+    earlier = history(timeline, number, start)
+    chunks: list[dict[str, Any]] = []
+    frames = characters = 0
+    while number < stop and (
+        len(chunks) < 3 or (frames < MOST_RECORDED_FRAMES and characters < MOST_RECORDED_CHARACTERS)
+    ):
+        chunks.append(last := chunk(timeline, number, start, size))
+        frames += len(last["frames"]) + start // 100  # reaching a late chunk of a long episode is work too
+        characters += len(as_json(last))
+        number, start = (number, start + size) if start + size < last["total"] else (number + 1, 0)
+    return {
+        "overview": overview(timeline),
+        "cursor": cursor,
+        "chunks": chunks,
+        "earlier": earlier,
+        "whole": number == stop,
+    }
