@@ -1,0 +1,120 @@
+"""What the Moodle and Canvas exports share: a variant as HTML with a gap for each answer, and XML."""
+
+import math
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from html import escape
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
+
+from mcpe_engine.exercises.model import Blank, Key, Question
+from mcpe_engine.mistakes.catalogue import MISTAKES, Mistake
+from mcpe_engine.numerals import Number
+from mcpe_engine.teaching.assignment import Exercise, SetQuestion
+from mcpe_engine.teaching.identity import digest
+from mcpe_engine.teaching.variants import Variants, paragraphs
+from mcpe_engine.worked.document import Block, Document, Paragraph, Table
+from mcpe_engine.worked.html import html_body
+
+# Decimals cannot be exact, and neither system reads 1/3 as a number.
+_LEAST_TOLERANCE = 0.0001
+_NOT_IN_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
+
+
+@dataclass(frozen=True)
+class Variant:
+    name: str
+    item: SetQuestion
+    question: Question
+    key: Key
+
+    @property
+    def tolerance(self) -> float:
+        return max(self.key.tolerance, _LEAST_TOLERANCE)
+
+    @property
+    def places(self) -> int:
+        """Rounding to this many decimal places stays within half the tolerance."""
+        return max(2, math.ceil(-math.log10(self.tolerance) - 1e-9))
+
+    @property
+    def options(self) -> dict[str, Sequence[str]]:
+        return {choice.id: choice.options for choice in self.question.choices}
+
+    def mistakes(self, blank: str) -> Iterator[tuple[Mistake, Number]]:
+        """Those that give another number for `blank`, the likeliest first."""
+        right = self.key.right[blank]
+        for name, cells in self.key.wrong().items():
+            value = cells.get(blank)
+            if value is None or isinstance(value, str) or isinstance(right, str) or not math.isfinite(value):
+                continue
+            if right is None or abs(value - right) > self.tolerance:
+                yield MISTAKES[name], value
+
+    def solution(self) -> Sequence[Block]:
+        if isinstance(self.item, Exercise):
+            return self.key.solution().blocks
+        return paragraphs(self.item.solution)
+
+    def with_gaps(self, gap: Callable[[str], str], closing: Sequence[Block] = ()) -> str:
+        """The question as HTML, with `gap(blank)`, as it is, where each answer goes."""
+        stem = digest(repr(self.question))  # a marker that the question's own text cannot hold
+        markers = {blank: f"{stem}x{at}x" for at, blank in enumerate(self.question.labels)}
+        blocks = list(self.question.prompt)
+        for table in self.question.tables:
+            rows = [[markers[c.id] if isinstance(c, Blank) else c for c in row] for row in table.rows]
+            blocks.append(Table(table.header, rows))
+        for choice in self.question.choices:
+            blocks += [Paragraph(choice.label), Paragraph(markers[choice.id])]
+        text = as_markup([*blocks, *closing])
+        for blank, marker in markers.items():
+            text = text.replace(marker, gap(blank))
+        return text
+
+
+def variants_of(variants: Variants, index: int, students: Sequence[str]) -> list[Variant]:
+    """Each different variant of one question, once."""
+    found: dict[str, Variant] = {}
+    for student in students if variants.varies(index) else students[:1]:
+        question, key = variants.one(index, student)
+        name = f"Q{index + 1} {question.title}, variant {len(found) + 1}"
+        found.setdefault(repr(question), Variant(name, variants.source.questions[index], question, key))  # type: ignore[arg-type]
+    return list(found.values())
+
+
+def as_markup(blocks: Sequence[Block]) -> str:
+    """HTML that needs no style sheet, and in which no brace or bracket can be taken for a gap."""
+    text = html_body(Document("", blocks), top_level=4) if blocks else ""
+    return _as_entities(text.replace("<table>", '<table border="1" cellpadding="6">'), "{}[]")
+
+
+def inline(text: str, also: str = "") -> str:
+    """Text as HTML, with the characters in `also` written as entities too."""
+    return "".join(_as_entities(each, also) if each in also else escape(each, quote=False) for each in text)
+
+
+def _as_entities(text: str, characters: str) -> str:
+    return text.translate({ord(each): f"&#{ord(each)};" for each in characters})
+
+
+def decimal(value: Number, places: int = 8) -> str:
+    """With no exponent, and a plain minus sign."""
+    return f"{Decimal(f'{round(float(value), places) + 0.0:.{places}f}').normalize():f}"
+
+
+def node(tag: str, /, *children: Element | str, **attributes: str) -> Element:
+    element = Element(tag, attributes)
+    for child in children:
+        if isinstance(child, str):
+            element.text = child
+        else:
+            element.append(child)
+    return element
+
+
+def as_xml(root: Element) -> bytes:
+    ElementTree.indent(root, " ")
+    text = _NOT_IN_XML.sub("", ElementTree.tostring(root, encoding="unicode"))
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{text}\n'.encode()
