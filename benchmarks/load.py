@@ -120,7 +120,7 @@ def check(label: str, figure: str, met: bool) -> bool:
 
 def check_waits(label: str, waits: list[float], alone: list[float]) -> bool:
     ratio = p95(waits) / p95(alone)
-    figure = f"{p95(waits) * 1000:.0f} ms, {ratio:.1f}× a lone user's {p95(alone) * 1000:.0f} ms (n = {len(waits)})"
+    figure = f"{p95(waits) * 1000:.0f} ms, {ratio:.1f}× a lone user's {p95(alone) * 1000:.0f} ms"
     return check(label, figure, ratio <= MOST_SLOWDOWN)
 
 

@@ -12,13 +12,15 @@ APP = Path(__file__).parents[2] / "app.py"
 
 
 @pytest.fixture
-def open_page():
+def open_page(monkeypatch):
     """Run a page inside the whole app: `open_page("step", world="cliff", step={"method": "td0"})`.
 
     The scene is then `app.session_state.workspace.scene`, and `workspace.recall` reads what was remembered.
     """
 
     st.set_option("client.showErrorDetails", "full")
+    # As under st.App. Otherwise AppTest would run a script in pages/ without app.py around it.
+    monkeypatch.setattr("streamlit.runtime.pages_manager.PagesManager.is_pages_directory_enabled", False)
 
     def open_page(name, *, remembered=None, query=None, **scene_fields):
         app = AppTest.from_file(APP, default_timeout=120).run()
