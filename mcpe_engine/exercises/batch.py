@@ -15,7 +15,7 @@ from mcpe_engine.mistakes.task import Outcome, Task
 from mcpe_engine.numerals import Number
 from mcpe_engine.scenes.scene import Scene
 from mcpe_engine.solving import in_natural_order
-from mcpe_engine.worked.document import Document, Paragraph
+from mcpe_engine.worked.document import Document, Paragraph, Table
 from mcpe_engine.worked.solution import combined
 
 BATCH_MISTAKES = ("batch-mc-for-td", "batch-td-for-mc")
@@ -63,13 +63,15 @@ class Batch(Solver):
         return outcome and {f"{_COLUMNS[part]}({s})": outcome.values[s] for s in self.states}
 
     def hints(self, notation: Notation) -> list[str]:
-        equations = givens.first_working(givens.solution_of(self.tasks[1], notation))
+        blocks = givens.solution_of(self.tasks[1], notation).blocks
+        model = next(block for block in blocks if isinstance(block, Table))
+        lines = [f"From {s}: mean reward {reward}; shares {shares}" for s, _, reward, shares in model.rows]
         return [
             "Nothing needs replaying. Batch MC ends at the average of the returns that followed each state, "
             "and batch TD(0) at the values of the model that fits the steps best.",
             "For TD, pool the steps out of each state over all episodes: their mean reward, and the share "
             "that went to each next state. Then solve V(s) = mean reward + γ Σ share × V(s′).",
-            f"One of the fitted model's equations:\n{equations[-1]}",
+            "The fitted model:\n" + "\n".join(lines),
         ]
 
     def solution(self, notation: Notation) -> Document:

@@ -1,6 +1,6 @@
 """What the questions on episodes share: building them, writing them out, and running a method on them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
@@ -15,7 +15,7 @@ from mcpe_engine.estimators.methods import parse_method
 from mcpe_engine.exercises.draws import Draws
 from mcpe_engine.explanation import Notation
 from mcpe_engine.mistakes.catalogue import mistakes_for
-from mcpe_engine.mistakes.outcomes import Outcome, _outcome
+from mcpe_engine.mistakes.outcomes import Outcome, mistaken_outcome
 from mcpe_engine.mistakes.task import Task
 from mcpe_engine.numerals import Number, as_fraction, show_number
 from mcpe_engine.scenes.scene import Scene
@@ -121,15 +121,17 @@ def mistake_keys(*methods: str) -> list[str]:
     return list(dict.fromkeys(mistake.key for method in methods for mistake in mistakes_for(method)))
 
 
-def exact_task(walks: Sequence[Walk], method: str, gamma: Fraction, **changes: object) -> Task:
-    return replace(Task(episodes_of(walks), method_of(method), gamma, {}, fractions=True), **changes)  # type: ignore[arg-type]
+def exact_task(
+    walks: Sequence[Walk], method: str, gamma: Fraction, initial: Mapping[str, Number] | None = None
+) -> Task:
+    return Task(episodes_of(walks), method_of(method), gamma, initial or {}, fractions=True)
 
 
 def mistaken(mistake: str, task: Task) -> Outcome | None:
     """In decimals, which is quicker, and close enough to recognise a mistake by."""
     if mistake not in mistake_keys(task.method.name):
         return None
-    return _outcome(mistake, replace(task, fractions=False))
+    return mistaken_outcome(mistake, replace(task, fractions=False))
 
 
 def solution_of(task: Task, notation: Notation) -> Document:
@@ -142,5 +144,6 @@ def first_working(solution: Document) -> list[str]:
 
 def replay_of(task: Task, beside: str | None = None) -> Scene:
     text = episodes_as_text(replace(task.episodes, gamma=float(task.gamma)))
-    initial = {"initial": {name: float(x) for name, x in task.initial.items()}} if task.initial else {}
-    return Scene(step=StepScene(method=task.method.text, beside=beside, episodes=text, **initial))
+    initial = {name: float(value) for name, value in task.initial.items()}
+    step = StepScene(method=task.method.text, beside=beside, episodes=text, initial=initial, fractions=True)
+    return Scene(step=step)

@@ -130,7 +130,7 @@ class Reweighting(Solver):
     def question(self, notation: Notation) -> Question:
         ask = (
             f"{_SETTING} With γ = {given(self.gamma)}, give the weight ρ and the return G "
-            f"from the first visit to {self.state} in each episode, and then both estimates of V({self.state})."
+            f"from the first visit to {self.state} in each episode, then both estimates of V({self.state})."
         )
         steps = [_steps(walk, f"Episode {n}", notation) for n, walk in enumerate(self.walks, 1)]
         samples: list[list[str | Blank]] = [

@@ -14,7 +14,7 @@ from mcpe_engine.exercises.batch import BATCH_MISTAKES, Batch
 from mcpe_engine.exercises.draws import Draws
 from mcpe_engine.exercises.givens import Walk, method_of, walks_of
 from mcpe_engine.exercises.importance import RATIO_MISTAKES, Reweighting, Weights
-from mcpe_engine.exercises.kinds import MARGIN, check_kind
+from mcpe_engine.exercises.kinds import check_kind
 from mcpe_engine.exercises.model import TOLERANCE, Exercise, Solver, posed
 from mcpe_engine.exercises.returns import Returns
 from mcpe_engine.exercises.statistics import STATISTICS_MISTAKES, Statistics
@@ -34,7 +34,8 @@ MOST_SWEEPS = 4
 MOST_SWEPT_STATES = 25
 MOST_SWEPT_OUTCOMES = 150
 # Variants on a world depend on these.
-_SAMPLED, _LONGEST, _STRETCH, _PROBES, _ATTEMPTS = 1000, 8, 4, 20, 100
+_SAMPLED, _LONGEST, _STRETCH, _PROBES, _ATTEMPTS = 1000, 8, 4, 40, 100
+_MARGIN = 0.02  # narrower than for generated questions, as a world's rewards may be small
 
 Initial = Number | Mapping[str, Number] | None
 _ABOUT = {
@@ -116,7 +117,7 @@ def on_world(
     best, draws = _most_telling(world, settings, count), Draws(seed, f"{kind} world")
     for _ in range(_ATTEMPTS):
         solver = _drawn(world, settings, count, draws)
-        if all(solver.shows_up(mistake, MARGIN) for mistake in best.about):
+        if all(solver.shows_up(mistake, _MARGIN) for mistake in best.about):
             solver.about = best.about
             return posed(solver, tolerance, notation)
     return posed(best, tolerance, notation)
@@ -216,10 +217,16 @@ def _drawn(world: World, settings: _Settings, count: int, draws: Draws) -> Solve
 
 @lru_cache(maxsize=64)
 def _most_telling(world: World, settings: _Settings, count: int) -> Solver:
-    """A variant that is about as many of the kind's mistakes as this world can show. With γ = 1, say, none
-    can show that the discount was left out."""
-    draws = Draws(0, "probes")
+    """A variant that is about those of the kind's mistakes that this world often shows.
+
+    With γ = 1, say, no variant can show that the discount was left out.
+    """
+    draws, about = Draws(0, "probes"), []
     probes = [_drawn(world, settings, count, draws) for _ in range(_PROBES)]
-    for probe in probes:
-        probe.about = tuple(mistake for mistake in probe.about if probe.shows_up(mistake, MARGIN))
-    return max(probes, key=lambda probe: len(probe.about))
+    for mistake in _ABOUT[settings.kind]:
+        telling = [probe for probe in probes if probe.shows_up(mistake, _MARGIN)]
+        if len(telling) >= _PROBES // 5:
+            probes = telling
+            about.append(mistake)
+    probes[0].about = tuple(about)
+    return probes[0]

@@ -37,7 +37,7 @@ class Statistics(Solver):
     def question(self, notation: Notation) -> Question:
         count = len(self.estimates)
         ask = (
-            f"The exact value of {self.state} is {given(self.truth)}. A method is run {count} times, "
+            f"Take the exact value of {self.state} as {given(self.truth)}. A method is run {count} times, "
             f"and ends with these estimates of V({self.state}):"
         )
         prompt: list[Block] = [

@@ -192,6 +192,8 @@ def _reason(needs: Sequence[Need]) -> str:
 def draw_suitability(draws: Draws, level: int) -> Suitability:
     method, *needs = draws.pick((_EASY, _MEDIUM, _HARD)[level])
     ruled_out = [each for each in _METHODS if any(each in need.failing for need in needs)]
+    if OFF_POLICY not in needs and method != DP:  # with every ratio 1, these are the on-policy methods again
+        ruled_out = [each for each in ruled_out if each not in (ORDINARY, WEIGHTED, OFF_TD)]
     others = draws.some(ruled_out, 3 if level else 2)
     others += [DP] * (method != DP and len(others) < 3)
     # A wrong reason claims a virtue that the right method lacks.

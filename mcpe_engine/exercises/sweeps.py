@@ -15,7 +15,7 @@ from mcpe_engine.exercises.givens import HALF, given
 from mcpe_engine.exercises.model import AnswerTable, Blank, Cells, Question, Solver
 from mcpe_engine.exercises.updates import starting_values
 from mcpe_engine.explanation import Notation
-from mcpe_engine.mistakes.outcomes import _spoil
+from mcpe_engine.mistakes.outcomes import spoil
 from mcpe_engine.numerals import Number
 from mcpe_engine.problems.loading import build_problem, spec_from_data
 from mcpe_engine.problems.spec import World
@@ -100,7 +100,7 @@ class Sweeps(Solver):
 
     def mistaken_part(self, mistake: str, part: int) -> Cells | None:
         learner = self.start.copy()
-        if not _spoil(learner, mistake, learner.method.values["initial"]):
+        if not spoil(learner, mistake, learner.method.values["initial"]):
             return None
         for _ in range(part + 1 + {"one-sweep-short": -1, "one-sweep-long": 1}.get(mistake, 0)):
             learner.iterate()
@@ -120,8 +120,8 @@ class Sweeps(Solver):
         return worked_solution(build_problem(self.world), self.method, None, self.initial, notation=notation)
 
     def replay(self) -> Scene:
-        initial = {"initial": {name: float(x) for name, x in self.initial.items()}} if self.initial else {}
-        return Scene(world=self.world, step=StepScene(method=self.method, **initial))
+        initial = {name: float(value) for name, value in self.initial.items()}
+        return Scene(world=self.world, step=StepScene(method=self.method, initial=initial))
 
 
 def draw_sweeps(draws: Draws, level: int) -> Sweeps:

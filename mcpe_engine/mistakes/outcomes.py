@@ -29,12 +29,14 @@ from mcpe_engine.solving import is_hand_sized
 
 __all__ = [
     "Outcome",
+    "mistaken_outcome",
     "mistaken_outcomes",
     "mistaken_returns",
     "mistaken_statistics",
     "mistaken_sweeps",
     "mistaken_weights",
     "right_outcome",
+    "spoil",
 ]
 
 MAX_STEPS = 2_000
@@ -58,7 +60,7 @@ def mistaken_outcomes(
     outcomes = {}
     for mistake in mistakes_for(task.method.name):
         with suppress(InputError), np.errstate(all="ignore"):  # such as an n of 0, or a replay that diverges
-            if outcome := _outcome(mistake.key, task):
+            if outcome := mistaken_outcome(mistake.key, task):
                 outcomes[mistake.key] = outcome
     return outcomes
 
@@ -73,7 +75,7 @@ def _task(episodes: Episodes, method: str | Method, gamma: Number, initial: Init
     return Task(episodes, method, gamma, initial or {}, exact)
 
 
-def _outcome(key: str, task: Task) -> Outcome | None:
+def mistaken_outcome(key: str, task: Task) -> Outcome | None:
     uses_returns = "cutoff" in task.method.values
     if key in _OTHER_TASKS:
         other = _OTHER_TASKS[key](task)
@@ -239,7 +241,7 @@ def mistaken_sweeps(problem: Problem, method: str | Method, initial: Initial = N
     for mistake in mistakes_for("dp"):
         learner = cast(SweepLearner, start_learner(method, problem, initial=initial, fractions=True))
         rounds = sweeps + {"one-sweep-short": -1, "one-sweep-long": 1}.get(mistake.key, 0)
-        if rounds >= 0 and _spoil(learner, mistake.key, _terminal_value(method, initial)):
+        if rounds >= 0 and spoil(learner, mistake.key, _terminal_value(method, initial)):
             for _ in range(rounds):
                 learner.iterate()
             learner.tables.V[learner.terminal] = Fraction(0)
@@ -247,7 +249,7 @@ def mistaken_sweeps(problem: Problem, method: str | Method, initial: Initial = N
     return outcomes
 
 
-def _spoil(learner: SweepLearner, key: str, terminal_value: Fraction) -> bool:
+def spoil(learner: SweepLearner, key: str, terminal_value: Fraction) -> bool:
     """Build a mistake into a learner. False if it cannot be made with these settings."""
     settings, chain = learner.settings, learner.chain
     outcomes = np.diff(chain.offsets).astype(np.int64)
