@@ -25,6 +25,7 @@ with st.container(horizontal=True, horizontal_alignment="distribute", vertical_a
     )
     controls.figure_buttons()
 controls.experiment_row()
+caption = st.container()  # always there, so that what follows keeps its place and is not drawn anew
 if figure := figure_shown(state.scene()):
-    st.markdown(f"**Sutton & Barto, {figure.title}.** {figure.caption}")
+    caption.markdown(f"**{figure.title}.** {figure.caption}")
 VIEWS[state.scene().compare.view][1](state.scene())

@@ -20,6 +20,10 @@ class Map:
     untouched: Flags | None = None
     rms: float | None = None
 
+    @property
+    def caption(self) -> str:
+        return f"{self.title} ({self.detail})"
+
 
 def maps_of(comparison: Comparison, layer: str, at: int | None, averaged: bool) -> list[Map]:
     """The exact values, then each method: its first run, or with `averaged` its mean over the runs."""
@@ -51,7 +55,8 @@ def maps_of(comparison: Comparison, layer: str, at: int | None, averaged: bool) 
         untouched = (visits == 0) & ~comparison.problem.terminal if keeps_initial else None
         errors = result.rms if averaged else result.run_rms[0]
         rms = float(errors[np.searchsorted(result.checkpoints, result.snapshots[k])])
-        maps.append(Map(method.label, after(result, k), values, scale, limits, untouched, rms))
+        title = (method.with_values(sweeps="converged") if method.unit == "sweep" else method).label
+        maps.append(Map(title, after(result, k), values, scale, limits, untouched, rms))
     return maps
 
 

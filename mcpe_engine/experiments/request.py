@@ -3,10 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from mcpe_engine.episodes.sampler import plan_sampling
-from mcpe_engine.estimators.learners import cost_of_a_step
-from mcpe_engine.estimators.methods import parse_method
 from mcpe_engine.experiments.comparison import MOST_WORK, compare
+from mcpe_engine.experiments.cost import work_of
 from mcpe_engine.experiments.results import Comparison
 from mcpe_engine.problems.loading import build_problem
 from mcpe_engine.problems.spec import World
@@ -38,12 +36,7 @@ class Experiment:
         )
 
     def work(self) -> float:
-        """Roughly what it costs, in TD(0) steps."""
-        problem, work = build_problem(self.world), 0.0
-        for method in map(parse_method, self.methods):
-            if method.unit != "sweep":
-                length = plan_sampling(problem, self.horizon, method.rule.off_policy).mean_length
-                cost = cost_of_a_step(method, len(problem.states), length)
-                cost *= {"model": 30, "replay": 300}.get(method.rule.learner, 1)
-                work += self.runs * self.episodes * (length + 10) * cost
-        return work
+        """What it costs, in TD(0) steps."""
+        problem = build_problem(self.world)
+        sizes = {"runs": self.runs, "episodes": self.episodes}
+        return work_of(problem, self.methods, **sizes, horizon=self.horizon, snapshots=self.snapshots)

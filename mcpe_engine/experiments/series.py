@@ -67,7 +67,7 @@ def bin_edges(*samples: Floats, including: float = np.nan) -> Floats:
     """Equal bins for several samples. The most extreme runs are left out: one could flatten the rest."""
     finite = [sample[np.abs(sample) < 1e100] for sample in samples]
     finite = [sample for sample in finite if sample.size] or [np.zeros(1)]
-    ends = [np.quantile(sample, [0.002, 0.998], method="nearest") for sample in finite]
+    ends = [np.quantile(sample, [0.004, 0.996], method="nearest") for sample in finite]
     low, high = np.nanmin([*np.ravel(ends), including]), np.nanmax([*np.ravel(ends), including])
     if high - low <= 1e-9 * max(abs(low), abs(high)):
         half = max(abs(low) / 10, 0.5)

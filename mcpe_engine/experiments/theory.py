@@ -162,6 +162,6 @@ def weighted_return_variance(problem: Problem, s: int) -> float:
     before_pay = can_reach(paying, state, to)
     after_pay = np.isfinite(steps_from(np.bincount(to, reward != 0, size) > 0, state, to))
     ratios = solve(1, problem.terminal.astype(float), after_pay)[to]
-    first = solve(gamma, summed(reward * ratios), before_pay)[to]
+    first = solve(gamma, summed(reward * ratios), before_pay & after_pay)[to]
     second = solve(gamma**2, summed(reward**2 * ratios + 2 * gamma * reward * first), before_pay)[s]
     return max(float(second - return_moments(problem)[0][s] ** 2), 0) if np.isfinite(second) else np.inf

@@ -75,7 +75,7 @@ def series_in_view(comparison: Comparison, view: CompareScene, unit: str = "epis
     state = state_in_view(comparison.problem, view)
     if view.view == "maps":
         maps = maps_of(comparison, view.layer, view.at, view.averaged)
-        series = [Series(each.title, comparison.problem.states, each.values) for each in maps]
+        series = [Series(each.caption, comparison.problem.states, each.values) for each in maps]
         return Plot(series, "State", view.layer.capitalize())
     if view.view == "sweep":
         when = "over the first" if view.sweep_score == "average" else "after"

@@ -17,7 +17,7 @@ from pages.ui.jobs import HEAVY_AT_ONCE, Job, Jobs, Progress
 T = TypeVar("T")
 
 BUDGET = 4_000_000_000  # the most that one experiment may ask of the app, in TD(0) steps
-LIGHT_WORK = 100_000_000
+LIGHT_WORK = 200_000_000
 PATIENCE = 1.5  # seconds that a page waits for light work before it shows a progress bar instead
 _POLL_SECONDS = 0.4
 

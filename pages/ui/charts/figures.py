@@ -55,9 +55,7 @@ def curves_chart(
             lines.append(_exact_line(each, exact_lines))
             exact_lines += 1
     x, y = _across(series, x_title, log_x), axis(y_title, log=log_y, limits=y_range)
-    if log_y:
-        del y["dtick"]  # errors often span less than one power of ten
-    elif not y_range and all(np.all(np.nan_to_num(each.y) >= 0) for each in series):
+    if not log_y and not y_range and all(np.all(np.nan_to_num(each.y) >= 0) for each in series):
         y["rangemode"] = "tozero"
     drawn = figure([*bands, *lines], x, y, **upright_lines(marks, log_x=log_x))
     return Chart(title, drawn, lambda: table_of(series, x_title, y_title))
@@ -68,12 +66,17 @@ def sweep_chart(
 ) -> Chart:
     """A line for each setting, named at its lowest point, since there are too many to tell by their look."""
     chart = curves_chart(title, series, x_title, y_title, y_range=y_range, markers=True)
+    points = []
     for each in series if len(series) > 1 else ():
-        x, y = np.asarray(each.x), np.nan_to_num(each.y, nan=np.inf, posinf=np.inf)
-        best = int(np.argmin(y))
-        if y[best] < (y_range[1] if y_range else np.inf):
-            label = {"text": as_text(each.label), "x": float(x[best]), "y": float(y[best])}
-            chart.figure["layout"]["annotations"].append(label | {"showarrow": False, "yshift": -11})
+        y = np.nan_to_num(each.y, nan=np.inf, posinf=np.inf)
+        if y.min() < (y_range[1] if y_range else np.inf):
+            points.append((float(y.min()), float(np.asarray(each.x)[y.argmin()]), each.label))
+    if points:
+        width, height = np.ptp(series[0].x), np.ptp(y_range or [y for y, *_ in points])
+        labels = chart.figure["layout"]["annotations"]
+        for low, x, text in sorted(points):
+            if all(abs(x - other["x"]) > width / 12 or low - other["y"] > height / 16 for other in labels):
+                labels.append({"text": as_text(text), "x": x, "y": low, "showarrow": False, "yshift": -11})
     return chart
 
 
@@ -146,7 +149,7 @@ def stack_chart(
         *(_exact_line(each, i) for i, each in enumerate(theory)),
     ]
     y = axis("Squared error", limits=y_range) | {"rangemode": "tozero"}
-    drawn = figure(traces, axis(x_title, log=log_x), y, **upright_lines(marks, log_x=log_x))
+    drawn = figure(traces, _across(parts, x_title, log_x), y, **upright_lines(marks, log_x=log_x))
     drawn["layout"]["legend"]["traceorder"] = "normal"
     return Chart(title, drawn, lambda: table_of([*parts, *theory], x_title, "Squared error"))
 
@@ -185,7 +188,9 @@ def _is_named(each: Series) -> bool:
 
 
 def _across(series: Sequence[Series], title: str, log: bool = False) -> dict[str, Any]:
-    return axis(title) | {"type": "category"} if any(map(_is_named, series)) else axis(title, log=log)
+    if any(map(_is_named, series)):
+        return axis(title) | {"type": "category"}
+    return axis(title, log=log) | ({"dtick": 1, "tickformat": ","} if log else {})
 
 
 def _points(each: Series) -> dict[str, Any]:
@@ -209,7 +214,7 @@ def _line(each: Series, look: Look, markers: bool) -> Trace:
 
 def _run_line(each: Series, colour: str) -> Trace:
     """`meta` says which run it is, for whoever handles a click. Only points with markers can be clicked."""
-    look = {"line": {"color": faint(colour, 0.55), "width": 1}, "marker": {"opacity": 0, "size": 2}}
+    look = {"line": {"color": faint(colour, 0.7), "width": 1}, "marker": {"opacity": 0, "size": 2}}
     return (
         _points(each) | look | {"mode": "lines+markers", "showlegend": False, "meta": [each.method, each.run]}
     )

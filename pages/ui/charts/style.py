@@ -96,8 +96,12 @@ def numbers(values: ArrayLike) -> list[float | None]:
 
 
 def axis(title: str, *, log: bool = False, limits: tuple[float, float] | None = None) -> dict[str, Any]:
-    settings = {"title": {"text": as_text(title), "standoff": 8}, "automargin": True, "zeroline": False}
-    settings |= {"type": "log", "dtick": 1, "exponentformat": "power"} if log else {"exponentformat": "power"}
+    settings: dict[str, Any] = {
+        "title": {"text": as_text(title), "standoff": 8},
+        "automargin": True,
+        "zeroline": False,
+    }
+    settings |= {"type": "log" if log else "linear", "exponentformat": "power", "minorloglabels": "complete"}
     if limits:
         settings["range"] = numbers(np.log10(limits) if log else limits)
     return settings
@@ -132,8 +136,8 @@ def upright_lines(marks: Iterable[tuple[float, str]], *, log_x: bool = False) ->
                 "x": float(np.log10(x)) if log_x else x,
                 "yref": "paper",
                 "y": 1,
-                "yanchor": "top",
-                "xanchor": "auto",
+                "yanchor": "bottom",
+                "xanchor": "right",
                 "showarrow": False,
             }
             for x, text in marks

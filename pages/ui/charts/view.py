@@ -34,7 +34,14 @@ def show_chart(chart: Chart, *, key: str, height: int = 360, titled: bool = True
             on_select="rerun" if runs else "ignore",
             selection_mode="points",
         )
-        show_table(chart.table, key=key, file_stem=chart.file_stem, title=chart.title, page=chart.as_html)
+        show_table(
+            chart.table,
+            key=key,
+            file_stem=chart.file_stem,
+            title=chart.title,
+            page=chart.as_html,
+            hint="The camera on the chart saves a picture.",
+        )
     for point in event.selection.points if runs else ():
         if point.get("curve_number") in runs:
             method, run = runs[point["curve_number"]]
@@ -49,6 +56,7 @@ def show_table(
     file_stem: str,
     title: str,
     page: Callable[[], str] | None = None,
+    hint: str = "",
 ) -> None:
     """A header and rows, which are not worked out until the reader opens them."""
     drawer = st.expander("Table and downloads", key=f"{key}.table", on_change="rerun", type="compact")
@@ -70,8 +78,8 @@ def show_table(
                     on_click="ignore",
                     icon=":material/download:",
                 )
-            if page:
-                st.caption("The camera on the chart saves a picture.", width="content")
+            if hint:
+                st.caption(hint, width="content")
         columns = {name: [row[i] for row in rows] for i, name in enumerate(header)}
         st.dataframe(
             columns, hide_index=True, height=min(300, 38 + 35 * len(rows)), placeholder="", alt=title

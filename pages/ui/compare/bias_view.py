@@ -71,7 +71,13 @@ def _summary(comparison: Comparison, name: str, at: int | None) -> None:
     numbers, words = st.columns([3, 2])
     numbers.markdown("\n".join(table))
     words.markdown(plain(facts))
-    words.caption(plain("\n".join([*theories, "± is one standard error."])))
+    words.caption(
+        plain(
+            "\n".join(
+                [*theories, "± is one standard error. A normal curve has the theory's mean and variance."]
+            )
+        )
+    )
 
 
 def _with_error(result: MethodResult, measure: str, k: int, s: int) -> str:

@@ -72,24 +72,21 @@ def distribution_chart(comparison: Comparison, state: str, at: int | None = None
         counted = histogram(label, sample, edges, result.method.text)
         histograms.append(
             replace(counted, label=f"{label} ({counted.outside:.1%} off the chart)")
-            if counted.outside >= 0.005
+            if counted.outside >= 0.01
             else counted
         )
         known = curves.theory_of(comparison, result, state)
         if known and known.variance is not None and 0 < known.variance[k] < np.inf and not bells:
-            name = f"Normal with the exact mean and variance{f' of {label}' * (len(results) > 1)}"
+            name = f"Normal curve for {label}" if len(results) > 1 else "Normal curve"
             bells.append(normal_shares(name, exact + known.bias[k], known.variance[k], edges))
     title = f"{comparison.runs:,} runs, after {curves.after(results[0], now[0])}"
     chart = histogram_chart(title, histograms, f"Estimate of V({state})", exact=exact, theory=bells)
-    # From a tenth of the way on, the whole spread fits; before that the axis widens to hold it.
-    steady = [
-        result.samples[state][:, curves.snapshot_at(result, result.snapshots[-1] // 10)] for result in results
-    ]
-    frame = bin_edges(*steady, *(result.samples[state][:, -1] for result in results), including=exact)
-    chart.figure["layout"]["xaxis"]["range"] = [
-        float(min(frame[0], edges[0])),
-        float(max(frame[-1], edges[-1])),
-    ]
+    # From a quarter of the way on, the spread fits a fixed frame; before that the axis widens to hold it.
+    frame = [edges[0], edges[-1]]
+    for result in results:
+        for k in curves.snapshot_at(result, result.snapshots[-1] // 4), -1:
+            frame += bin_edges(result.samples[state][:, k], including=exact)[[0, -1]].tolist()
+    chart.figure["layout"]["xaxis"]["range"] = [float(min(frame)), float(max(frame))]
     return chart
 
 

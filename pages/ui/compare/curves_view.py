@@ -11,7 +11,7 @@ from pages.ui.compare.charts import learning_charts, profile_chart, profile_for
 from pages.ui.text import plain
 from pages.ui.work import run_experiment
 
-_SCALES = {"linear": "Linear", "log-x": "Log across", "log-y": "Log up", "log-log": "Log both"}
+_SCALES = {"linear": "Linear", "log-x": "Log x", "log-y": "Log y", "log-log": "Log x and y"}
 _AXES = {"episodes": "Episodes", "steps": "Steps"}
 
 
@@ -21,11 +21,10 @@ def show(scene: Scene) -> None:
         measure = state.bind("compare.measure")
         st.selectbox("Show", curves.MEASURES, format_func=curves.MEASURES.__getitem__, width=135, **measure)
         widgets.state_box(scene, allow_all=view.measure == "rms")
-        st.selectbox("By", _AXES, format_func=_AXES.__getitem__, width=125, **state.bind("compare.axis"))
-        st.selectbox(
-            "Scale", _SCALES, format_func=_SCALES.__getitem__, width=135, **state.bind("compare.scale")
-        )
         widgets.alpha_slider(view.methods)
+        with st.popover(f"By {view.axis}, {_SCALES[view.scale].lower()}", key="compare.axes"):
+            for label, names, field in ("Count", _AXES, "axis"), ("Scale", _SCALES, "scale"):
+                st.radio(label, names, format_func=names.__getitem__, **state.bind(f"compare.{field}"))
         if view.measure in ("rms", "estimate"):
             st.toggle("Single runs", **state.bind("compare.single_runs"))
     comparison = widgets.result_of(scene)
@@ -38,7 +37,7 @@ def show(scene: Scene) -> None:
     picked = None
     for place, (column, chart) in enumerate(zip(st.columns([2, 1, 1][: len(charts)]), charts, strict=True)):
         with column:
-            picked = show_chart(chart, key=f"compare.curves{place}", height=370) or picked
+            picked = show_chart(chart, key=f"compare.curves{place}", height=380) or picked
     with row:
         st.space("stretch")
         if picked is None:

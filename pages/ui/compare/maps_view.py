@@ -5,33 +5,26 @@ from typing import Any
 import streamlit as st
 
 from mcpe_engine.experiments.curves import sampled
-from mcpe_engine.experiments.maps import Map
 from mcpe_engine.numerals import show_number
 from mcpe_engine.problems.drawing import Drawing, drawing
 from mcpe_engine.scenes.scene import Scene
 from pages.ui import state
 from pages.ui.charts.view import show_table
 from pages.ui.compare import widgets
-from pages.ui.compare.maps import scene_maps
+from pages.ui.compare.maps import maps_page, maps_table, scene_maps
 from pages.ui.text import plain
 from pages.ui.world.view import show_world
 
-_LAYERS = {"value": "Value", "error": "Error", "visits": "Visits"}
+_RUNS: dict[Any, str] = {False: "First run", True: "Mean of runs"}
+_LAYERS: dict[Any, str] = {"value": "Value", "error": "Error", "visits": "Visits"}
 
 
 def show(scene: Scene) -> None:
     view, picture, row = scene.compare, drawing(scene.world), widgets.control_row()
     with row:
-        st.segmented_control(
-            "Show", _LAYERS, format_func=_LAYERS.__getitem__, required=True, **state.bind("compare.layer")
-        )
-        st.segmented_control(
-            "Of",
-            (False, True),
-            format_func=lambda averaged: "Mean of runs" if averaged else "First run",
-            required=True,
-            **state.bind("compare.averaged"),
-        )
+        for label, names, field in ("Show", _LAYERS, "layer"), ("Of", _RUNS, "averaged"):
+            choice = {"required": True, "label_visibility": "collapsed", **state.bind(f"compare.{field}")}
+            st.segmented_control(label, names, format_func=names.__getitem__, **choice)
     comparison = widgets.result_of(scene)
     if comparison is None:
         return
@@ -42,7 +35,7 @@ def show(scene: Scene) -> None:
     across = min(_most_across(picture), len(maps))
     rows = -(-len(maps) // across)
     across = -(-len(maps) // rows)
-    columns = [column for _ in range(rows) for column in st.columns(across)]
+    columns = [column for _ in range(rows) for column in st.columns(across, vertical_alignment="bottom")]
     for place, (column, each) in enumerate(zip(columns, maps, strict=False)):
         with column.container(gap="xxsmall"):
             error = "" if each.rms is None else f" · RMS error {show_number(each.rms, 3)}"
@@ -59,7 +52,11 @@ def show(scene: Scene) -> None:
             )
     layer = _LAYERS[view.layer]
     show_table(
-        lambda: _table(picture, maps), key="compare.maps", file_stem=layer.lower(), title=f"{layer} by state"
+        lambda: maps_table(picture, maps),
+        key="compare.maps",
+        file_stem=f"{layer.lower()}-maps",
+        title=f"{layer} by state",
+        page=lambda: maps_page(picture, maps),
     )
     notes = {
         "error": ["Error is the estimate less the exact value."],
@@ -79,8 +76,3 @@ def _most_across(picture: Drawing) -> int:
         if picture["kind"] == "maps" or len(picture["names"]) <= 10
         else 1
     )
-
-
-def _table(picture: Drawing, maps: list[Map]) -> list[list[Any]]:
-    header = ["State", "Exact value", *(f"{each.title} ({each.detail})" for each in maps[1:])]
-    return [header, *map(list, zip(picture["names"], *(each.values.tolist() for each in maps), strict=True))]
