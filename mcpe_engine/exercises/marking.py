@@ -42,7 +42,7 @@ def mark(question: Question, key: Key, answers: Answers, follow_through: float =
     mistakes: tuple[Mistake, ...] = ()
     advice = ""
     if key.solver and "wrong" in verdicts.values():
-        if typed:
+        if len({each.value for each in typed.values()}) > 1:  # one number in every cell is no working
             _follow_through(key.solver, typed, verdicts, key.tolerance)
         if wrong := [cell for cell in typed if verdicts[cell] == "wrong"]:
             texts = {cell: answers[cell] for cell in typed}

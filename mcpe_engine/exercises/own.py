@@ -15,7 +15,7 @@ from mcpe_engine.exercises.draws import Draws
 from mcpe_engine.exercises.givens import Walk, method_of, walks_of
 from mcpe_engine.exercises.importance import RATIO_MISTAKES, Reweighting, Weights
 from mcpe_engine.exercises.kinds import check_kind
-from mcpe_engine.exercises.model import TOLERANCE, Exercise, Solver, posed
+from mcpe_engine.exercises.model import TOLERANCE, Exercise, Solver, is_apart, posed
 from mcpe_engine.exercises.returns import Returns
 from mcpe_engine.exercises.statistics import STATISTICS_MISTAKES, Statistics
 from mcpe_engine.exercises.sweeps import Sweeps
@@ -34,7 +34,7 @@ MOST_SWEEPS = 4
 MOST_SWEPT_STATES = 25
 MOST_SWEPT_OUTCOMES = 150
 # Variants on a world depend on these.
-_SAMPLED, _LONGEST, _STRETCH, _PROBES, _ATTEMPTS = 1000, 8, 4, 40, 100
+_SAMPLED, _LONGEST, _STRETCH, _PROBES, _ATTEMPTS = 1000, 8, 4, 40, 200
 _MARGIN = 0.02  # narrower than for generated questions, as a world's rewards may be small
 
 Initial = Number | Mapping[str, Number] | None
@@ -117,7 +117,8 @@ def on_world(
     best, draws = _most_telling(world, settings, count), Draws(seed, f"{kind} world")
     for _ in range(_ATTEMPTS):
         solver = _drawn(world, settings, count, draws)
-        if all(solver.shows_up(mistake, _MARGIN) for mistake in best.about):
+        is_as_full = _has_substance(solver) or not _has_substance(best)
+        if is_as_full and all(solver.shows_up(mistake, _MARGIN) for mistake in best.about):
             solver.about = best.about
             return posed(solver, tolerance, notation)
     return posed(best, tolerance, notation)
@@ -215,6 +216,12 @@ def _drawn(world: World, settings: _Settings, count: int, draws: Draws) -> Solve
     return Statistics(estimates, _exact_value(world, state), _ABOUT[settings.kind], state)
 
 
+def _has_substance(solver: Solver) -> bool:
+    """Where rewards are rare, a variant's values may be mostly 0, and so asked for nothing."""
+    values = [value for cell, value in solver.numbers.items() if not cell.startswith("N(")]
+    return 2 * sum(is_apart(value, 0, _MARGIN) for value in values) >= len(values)
+
+
 @lru_cache(maxsize=64)
 def _most_telling(world: World, settings: _Settings, count: int) -> Solver:
     """A variant that is about those of the kind's mistakes that this world often shows.
@@ -223,9 +230,11 @@ def _most_telling(world: World, settings: _Settings, count: int) -> Solver:
     """
     draws, about = Draws(0, "probes"), []
     probes = [_drawn(world, settings, count, draws) for _ in range(_PROBES)]
+    probes = list(filter(_has_substance, probes)) or probes
+    enough = max(len(probes) // 5, 1)
     for mistake in _ABOUT[settings.kind]:
         telling = [probe for probe in probes if probe.shows_up(mistake, _MARGIN)]
-        if len(telling) >= _PROBES // 5:
+        if len(telling) >= enough:
             probes = telling
             about.append(mistake)
     probes[0].about = tuple(about)

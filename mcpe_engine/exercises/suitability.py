@@ -116,9 +116,16 @@ BOUNDED = Need(
 )
 _NEEDS = (NO_DATA, ENDLESS, ONLINE, ALIASED, UNBIASED, DRIFTING, SCARCE, OFF_POLICY, BOUNDED)
 
-_EASY = ((DP, NO_DATA), (TD, ENDLESS), (TD, ONLINE), (MC, ALIASED), (MC, UNBIASED))
-_MEDIUM = ((TD, CUT_OFF), (ALPHA, DRIFTING), (FITTED, SCARCE), (WEIGHTED, OFF_POLICY), (MC, UNBIASED))
-_HARD = (
+Case = tuple[str, *tuple[Need, ...]]  # the method that suits, and the needs that say so
+_EASY: Sequence[Case] = ((DP, NO_DATA), (TD, ENDLESS), (TD, ONLINE), (MC, ALIASED), (MC, UNBIASED))
+_MEDIUM: Sequence[Case] = (
+    (TD, CUT_OFF),
+    (ALPHA, DRIFTING),
+    (FITTED, SCARCE),
+    (WEIGHTED, OFF_POLICY),
+    (MC, UNBIASED),
+)
+_HARD: Sequence[Case] = (
     (ALPHA, DRIFTING, ALIASED),
     (TD, DRIFTING, ENDLESS),
     (ORDINARY, OFF_POLICY, UNBIASED),

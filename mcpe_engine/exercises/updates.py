@@ -144,7 +144,7 @@ def draw_constant_alpha(draws: Draws, level: int) -> Updates:
 
 
 def draw_td(draws: Draws, level: int) -> Updates:
-    about = ("initial-targets", "mc-for-td", "old-value-kept")
+    about: tuple[str, ...] = ("initial-targets", "mc-for-td", "old-value-kept")
     if level == 0:
         walks = givens.draw_walks(draws, "AB", [2, 2], [0, 2, 4, 6, 8, 10])
         return Updates(walks, "td0:alpha=1/2", Fraction(1), about=about)

@@ -66,6 +66,12 @@ def test_one_slip_costs_one_cell(kind, text, answers, wrong):
     assert marks.score == (len(answers) - 1) / len(answers)
 
 
+@pytest.mark.parametrize("filler", ["0", "1"])
+def test_one_number_in_every_cell_earns_no_follow_through(filler):
+    for question, key in (TABLE, on_episodes("td0", parse_episodes("A,6\nA,0"))):
+        assert mark(question, key, dict.fromkeys(question.labels, filler)).score == 0
+
+
 def test_a_second_sweep_follows_the_students_first():
     question, key = generate("dp", "medium", 0)
     own = {"A": 8, "B": 16, "C": 24, "End": 0}

@@ -53,7 +53,14 @@ def test_questions_on_a_world_agree_with_a_plain_implementation(kind):
 def test_variants_on_a_world_are_the_same_in_every_release():
     keys = [sorted(on_world(kind, WALK, seed).key.right.items()) for kind in SAMPLED for seed in range(5)]
     text = " ".join(f"{cell}={float(value):.6f}" for key in keys for cell, value in key)
-    assert hashlib.sha256(text.encode()).hexdigest()[:12] == "4378309435d0"
+    assert hashlib.sha256(text.encode()).hexdigest()[:12] == "5ca2152896ee"
+
+
+@pytest.mark.parametrize("kind", ["returns", "first-visit", "constant-alpha", "batch"])
+def test_zeros_earn_at_most_half_where_rewards_are_rare(kind):
+    for seed in range(30):
+        question, key = on_world(kind, "random-walk", seed, episodes=3)
+        assert mark(question, key, dict.fromkeys(question.labels, "0")).score <= 0.5
 
 
 def test_a_task_that_never_ends_gives_td_a_few_steps():
