@@ -8,7 +8,7 @@ from pages.ui.shell.frame import run_page, show_calm_message
 from pages.ui.shell.startup import lifespan
 from pages.ui.state import script_of
 
-PAGES = ("home", "build", "step", "compare", "solve", "learn", "practice", "teach")
+PAGES = ("home", "build", "step", "compare", "lecture", "solve", "learn", "practice", "teach")
 
 
 def main() -> None:

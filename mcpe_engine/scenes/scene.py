@@ -14,7 +14,7 @@ from mcpe_engine.scenes.section import Section
 from mcpe_engine.scenes.solve import SolveScene
 from mcpe_engine.scenes.step import StepScene
 
-PageName = Literal["home", "build", "step", "compare", "solve", "learn", "practice", "teach"]
+PageName = Literal["home", "build", "step", "compare", "lecture", "solve", "learn", "practice", "teach"]
 Notation = Literal["cs234", "sutton-barto"]
 
 

@@ -74,28 +74,30 @@ def _cursor(timeline: Timeline, scene: Scene) -> dict[str, Any]:
     return step.model_dump(include=CURSOR_FIELDS) | {"episode": number, "frame": frame}
 
 
-def recording(scene: Scene, rounds: int) -> dict[str, Any]:
-    """An opening that needs no server: `rounds` rounds from the cursor's, or up to the limits."""
+def recording(scene: Scene, count: int) -> dict[str, Any]:
+    """An opening that needs no server: `count` episodes, sweeps or passes, or up to the limits.
+
+    It ends with the first frame of the next one, which is where going an episode at a time arrives.
+    """
     timeline = timeline_of(scene)
-    cursor, size = _cursor(timeline, scene), chunk_size(timeline)
-    number = cursor["episode"]
+    cursor, size, schedule = _cursor(timeline, scene), chunk_size(timeline), timeline.schedule
+    number, (first, later) = cursor["episode"], schedule.strides
     # A long episode starts near the cursor, or the limits might be met before it.
     start = max(0, cursor["frame"] // size - 2) * size
-    stop = min(number + max(rounds, 1), timeline.schedule.rounds)
-    earlier = history(timeline, number, start)
+    begun = 0 if number < first else 1 + (number - first) // later
+    stop = min(first + (begun + max(count, 1) - 1) * later, schedule.rounds)
+    recorded = {"overview": overview(timeline), "cursor": cursor, "earlier": history(timeline, number, start)}
     chunks: list[dict[str, Any]] = []
     frames = characters = 0
-    while number < stop and (
-        len(chunks) < 3 or (frames < MOST_RECORDED_FRAMES and characters < MOST_RECORDED_CHARACTERS)
-    ):
+    while number < stop:
+        if (number, start) > (cursor["episode"], cursor["frame"]) and (
+            frames > MOST_RECORDED_FRAMES or characters > MOST_RECORDED_CHARACTERS
+        ):
+            return recorded | {"chunks": chunks, "whole": False}
         chunks.append(last := chunk(timeline, number, start, size))
         frames += len(last["frames"]) + start // 100  # reaching a late chunk of a long episode is work too
         characters += len(as_json(last))
         number, start = (number, start + size) if start + size < last["total"] else (number + 1, 0)
-    return {
-        "overview": overview(timeline),
-        "cursor": cursor,
-        "chunks": chunks,
-        "earlier": earlier,
-        "whole": number == stop,
-    }
+    if stop < schedule.rounds:
+        chunks.append(chunk(timeline, stop, 0, 1))
+    return recorded | {"chunks": chunks, "whole": True}

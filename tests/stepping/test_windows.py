@@ -165,5 +165,5 @@ def test_too_far_a_jump_is_refused_and_the_end_of_typed_episodes_is_not():
 
 def test_a_recording_holds_the_rounds_asked_for():
     recorded = recording(scene_of(episode=4), 3)
-    assert [chunk["round"] for chunk in recorded["chunks"]] == [4, 5, 6] and recorded["whole"]
+    assert [chunk["round"] for chunk in recorded["chunks"]] == [4, 5, 6, 7] and recorded["whole"]
     assert recorded["earlier"][0]["entries"]

@@ -1,0 +1,1 @@
+"""Lectures: scenes in order, with captions."""

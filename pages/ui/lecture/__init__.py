@@ -1,0 +1,1 @@
+"""The parts of the Lecture page, and the button that adds a scene from another."""

@@ -1,0 +1,86 @@
+// A method's tables, a row for each state. Only the rows in view exist, so 900 states cost no more than nine.
+
+import { wdKnown, wdPrecise } from "../world/colours.js";
+import { htmlPart, wdClamp } from "../world/svg.js";
+import { scroller, write } from "./parts.js";
+
+const LEDGER_ROWS = 32;
+
+export class Ledger {
+  constructor(parent, drawing, side, select) {
+    this.names = drawing.names;
+    this.states = side.seenAs.flatMap((seen, state) =>
+      seen === state && !drawing.terminal[state] ? [state] : [],
+    );
+    this.side = side;
+    this.root = scroller(parent, "pl-ledger", `Table of ${side.label}`);
+    const table = htmlPart(this.root, "table");
+    const titles = ["s", ...Object.values(side.columns), ...(side.exact.length ? ["exact"] : [])];
+    const head = htmlPart(htmlPart(table, "thead"), "tr");
+    for (const title of titles) htmlPart(head, "th", { scope: "col" }, title);
+    const body = htmlPart(table, "tbody");
+    const spacer = () => htmlPart(body, "tr", { "aria-hidden": "true" });
+    this.above = spacer();
+    this.rows = this.states.slice(0, LEDGER_ROWS).map((_, at) => {
+      const row = htmlPart(body, "tr");
+      for (const column of titles.keys()) htmlPart(row, column ? "td" : "th", column ? {} : { scope: "row" });
+      row.addEventListener("click", () => select(this.states[this.first + at]));
+      return row;
+    });
+    this.below = spacer();
+    this.root.addEventListener("scroll", () => {
+      this.top = this.root.scrollTop;
+      if (this.shown) this.fill();
+    });
+    this.resizes = new ResizeObserver(() => {
+      this.rowHeight = Number.parseFloat(getComputedStyle(this.rows[0] ?? head).height);
+      this.height = this.root.clientHeight;
+      if (this.shown) this.draw(this.shown);
+    });
+    this.resizes.observe(this.root);
+    this.top = 0;
+  }
+
+  // shown: {tables, exact, untouched, lit, masked (the columns whose lit entry is being guessed)}
+  draw(shown) {
+    this.shown = shown;
+    if (this.root.hidden || !this.rowHeight) return;
+    const y = this.states.indexOf(this.side.seenAs[shown.lit]) * this.rowHeight;
+    const room = this.height - 2 * this.rowHeight;
+    if (y >= 0 && (y < this.top || y > this.top + room)) {
+      const rows = Math.round((y - room / 2) / this.rowHeight);
+      this.top = wdClamp(
+        rows * this.rowHeight,
+        0,
+        Math.max((this.states.length + 1) * this.rowHeight - this.height, 0),
+      );
+      this.fill();
+      this.root.scrollTop = this.top;
+    } else this.fill();
+  }
+
+  fill() {
+    const { tables, exact, untouched, lit, masked } = this.shown;
+    const spare = this.states.length - this.rows.length;
+    this.first = wdClamp(Math.floor(this.top / this.rowHeight) - 1, 0, spare);
+    this.above.style.height = `${this.first * this.rowHeight}px`;
+    this.below.style.height = `${(spare - this.first) * this.rowHeight}px`;
+    const number = (value, missing) => (wdKnown(value) ? wdPrecise(value) : missing);
+    const inView = this.rows.slice(0, spare ? Math.ceil(this.height / this.rowHeight) + 4 : undefined);
+    inView.forEach((row, at) => {
+      const state = this.states[this.first + at];
+      const isLit = state === this.side.seenAs[lit];
+      const entries = Object.keys(this.side.columns).map((name) =>
+        isLit && masked?.includes(name) ? "?" : number(tables[name][state], "no data"),
+      );
+      const texts = [this.names[state], ...entries, ...(exact ? [number(exact[state], "none")] : [])];
+      for (const [column, text] of texts.entries()) write(row.cells[column], text);
+      const name = isLit ? "pl-now" : tables.V[state] === null || untouched?.[state] ? "pl-faint" : "";
+      if (row.className !== name) row.className = name;
+    });
+  }
+
+  destroy() {
+    this.resizes.disconnect();
+  }
+}

@@ -1,0 +1,163 @@
+// One method: its map, the update with its numbers put in, its pseudocode and its tables.
+
+import { htmlPart } from "../world/svg.js";
+import { createWorld } from "../world/world.js";
+import { Ledger } from "./ledger.js";
+import { box, button, openSheet, scroller, write } from "./parts.js";
+import { PastView } from "./past.js";
+
+const PATH_STEPS = 40;
+
+// The first equation keeps its working; the later ones would give its result away.
+function asQuestion(equation, at) {
+  const result = equation.lastIndexOf(" = ");
+  const head = /^.*? (←|=) /.exec(equation)?.[0];
+  if (!head) return equation;
+  return at === 0 && result > head.length ? `${equation.slice(0, result)} = ?` : `${head}?`;
+}
+
+export function walkOf({ chunk, place }) {
+  if (!chunk.episode) return { agent: null, path: [] };
+  const { steps, length, last } = chunk.episode;
+  const { t, walked } = chunk.frames[place];
+  const stateAt = (step) => (step === length ? last : steps[step]?.[0]);
+  const stop = length <= PATH_STEPS || t === null ? walked : Math.min(walked, t + 1);
+  const path = [];
+  for (let step = Math.max(stop - PATH_STEPS, 0); step <= stop; step++) path.push(stateAt(step));
+  return { agent: stateAt(walked), path };
+}
+
+export class Panel {
+  constructor({ maps, panels }, overview, index, colour, select) {
+    const side = overview.sides[index];
+    Object.assign(this, { overview, index, side });
+    this.map = this.addMap(maps, side.label, colour, select);
+    // Alone, a method with traces has room to show them all the time.
+    if (side.columns.z && overview.sides.length === 1)
+      this.traces = this.addMap(maps, `Traces ${side.columns.z}`, colour, select);
+
+    this.root = htmlPart(panels, "section", {
+      class: "pl-panel",
+      "aria-label": `${side.label}, side ${index + 1}`,
+    });
+    this.root.style.setProperty("--pl-method", colour);
+    const said = scroller(this.root, "pl-said", `What ${side.label} does now`);
+    this.equations = box(said, "pl-equations");
+    this.sentence = box(said, "pl-sentence");
+    const lower = box(this.root, "pl-lower");
+    const listing = box(lower, "pl-listing");
+    this.code = scroller(listing, "pl-code", `Pseudocode of ${side.label}`);
+    this.lines = side.pseudocode.map((line) => box(this.code, "pl-line", line));
+    const showSource = (body) => htmlPart(body, "pre", {}, side.source);
+    button(listing, "Source", () => openSheet(this.root, `The code that runs ${side.label}`, showSource), {
+      class: "pl-link pl-source",
+    });
+    this.ledger = new Ledger(lower, overview.drawing, side, select);
+    this.past = new PastView(lower, () => select(null));
+  }
+
+  addMap(maps, label, colour, onSelect) {
+    const holder = box(maps, "pl-map");
+    holder.style.setProperty("--pl-method", colour);
+    const title = box(holder, "pl-title", label);
+    return { title, world: createWorld(box(holder, "pl-world"), this.overview.drawing, { label, onSelect }) };
+  }
+
+  layerOf(name, tables, exact, untouched) {
+    const { scale, behaviour } = this.overview;
+    const values = { kind: "value", low: scale.low, high: scale.high };
+    const plain = { untouched: null, arrows: null, missing: "no data" };
+    if (name === "exact" && exact)
+      return { ...plain, title: "exact values", values: exact, scale: values, missing: "no finite value" };
+    if (name === "error" && exact)
+      return {
+        ...plain,
+        title: "V − exact",
+        values: tables?.error,
+        scale: { kind: "error", low: -scale.error, high: scale.error },
+      };
+    if (name === "z" && tables?.z)
+      return {
+        ...plain,
+        title: "z(s)",
+        values: tables.z,
+        untouched: tables.z.map((z) => !z),
+        scale: { kind: "value", low: 0, high: 1 },
+      };
+    if (Object.hasOwn(this.side.columns, name) && name !== "V")
+      return {
+        ...plain,
+        title: this.side.columns[name],
+        values: tables?.[name],
+        scale: { kind: name === "N" ? "count" : "value" },
+      };
+    const arrows = name === "policy" || (name === "behaviour" && behaviour) ? name : null;
+    return { ...plain, title: "V(s)", values: tables?.V, scale: values, untouched, arrows };
+  }
+
+  // Returns what a screen reader should say.
+  draw(stepper, walk, selected, past) {
+    const { chunk, place, hidden, cursor, tape } = stepper;
+    const { refused, says } = chunk.sides[this.index];
+    const said = says?.[place] ?? { equations: [], sentence: refused };
+    const tables = says && tape.tables(chunk, this.index, place + !hidden);
+    const { initial, exact: eras, label } = this.side;
+    const exact = eras[chunk.era];
+    const untouched =
+      initial && tables?.N?.map((count, state) => !count && tables.V[state] === initial[state]);
+    const lit = said.state ?? null;
+    const asked = hidden && said.changes && !said.skip;
+
+    const { title, ...layer } = this.layerOf(cursor.layer, tables, exact, untouched);
+    const marks = {
+      ...walk,
+      lit,
+      selected,
+      sources: said.sources,
+      texts: asked && said.entry && layer.values !== exact ? { [lit]: "?" } : null,
+    };
+    write(this.map.title, `${label} · ${refused ? "no estimate" : title}`);
+    this.map.world.update({ ...layer, ...marks });
+    this.traces?.world.update({ ...this.layerOf("z", tables), ...marks, sources: null });
+
+    const equations = asked ? said.equations.map(asQuestion) : said.equations;
+    this.equations.replaceChildren();
+    for (const equation of equations) htmlPart(this.equations, "span", {}, equation);
+    write(this.sentence, said.sentence);
+    this.root.classList.toggle("pl-idle", !said.changes);
+    this.root.classList.toggle("pl-refused", Boolean(refused));
+    this.light(said.lines ?? []);
+
+    this.ledger.root.hidden = selected !== null || !tables;
+    this.past.root.hidden = selected === null || !tables;
+    if (tables && selected !== null)
+      this.past.draw(this.overview.drawing.names[selected], past.entries(this.index, selected));
+    else if (tables)
+      this.ledger.draw({
+        tables,
+        exact,
+        untouched,
+        lit,
+        masked: asked && said.entry ? Object.keys(tables) : null,
+      });
+    return `${label}: ${[...equations, said.sentence].join(". ")}`;
+  }
+
+  light(numbers) {
+    if (String(numbers) === this.litLines) return;
+    this.litLines = String(numbers);
+    for (const [number, line] of this.lines.entries())
+      line.classList.toggle("pl-now", numbers.includes(number));
+    const last = this.lines[numbers.at(-1)];
+    if (last) this.code.scrollTop = last.offsetTop + last.offsetHeight - this.code.clientHeight;
+  }
+
+  worlds() {
+    return [this.map, this.traces].filter(Boolean).map((map) => map.world);
+  }
+
+  destroy() {
+    for (const world of this.worlds()) world.destroy();
+    this.ledger.destroy();
+  }
+}
