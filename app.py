@@ -1,20 +1,20 @@
 """Navigation. Start the app with `streamlit run app.py`."""
 
-from pathlib import Path
+from typing import get_args
 
 import streamlit as st
 
+from mcpe_engine.scenes.scene import PageName
 from pages.ui.shell.frame import run_page, show_calm_message
 from pages.ui.shell.startup import lifespan
 from pages.ui.state import script_of
 
-PAGES = ("home", "build", "step", "compare", "lecture", "solve", "learn", "practice", "teach")
-
 
 def main() -> None:
     st.set_page_config(page_title="MCPE Lab", layout="wide")
-    written = [name for name in PAGES if (Path(__file__).parent / script_of(name)).exists()]
-    pages = [st.Page(script_of(name), title=name.title(), default=name == "home") for name in written]
+    pages = [
+        st.Page(script_of(name), title=name.title(), default=name == "home") for name in get_args(PageName)
+    ]
     run_page(st.navigation(pages, position="top"))
 
 

@@ -36,7 +36,7 @@ SCENES = {
 
 
 async def change_something(visitor: Visitor, page: str, user: int, turn: int) -> float:
-    """Every other change asks for something that nobody else has, so that no cache can serve it."""
+    """Each user's seeds are their own, so that no other user's work can serve them."""
     if turn % 2:
         return await visitor.choose("scene.notation", turn // 2 + 1)
     return await visitor.set("scene.seed", double_value=user * 10_000 + turn + 1)

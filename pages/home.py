@@ -22,8 +22,8 @@ WAYS_IN = {
     "Lecturing": (
         "Made for a projector and a clicker. Share gives the room a QR code.",
         {
-            "build": "**Build** a world by painting it",
-            "step": "**Step** through it, or present a lecture",
+            "lecture": "**Lecture** for 80 minutes, ready to give",
+            "build": "**Build** a world by painting it, then step through it",
             "compare": "**Compare** methods over many runs",
         },
     ),

@@ -1,17 +1,26 @@
 """What the server does once, as it starts."""
 
+import gc
+import importlib
+import pkgutil
+import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from streamlit import net_util
 
+import pages.ui
 from mcpe_engine.compiled import warm_up_in_background
+
+# Python's default of 700 collects many times in each run of a page.
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
 @asynccontextmanager
 async def lifespan(_: object) -> AsyncIterator[None]:
     forbid_address_lookups()
-    warm_up_in_background()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS, 5, 5)
+    threading.Thread(target=_get_ready, name="get-ready", daemon=True).start()
     yield
 
 
@@ -19,3 +28,15 @@ def forbid_address_lookups() -> None:
     """Streamlit answers a connection from an unknown origin by asking an outside service for this
     machine's address, and every user waits while it does. No option turns that off."""
     net_util.get_external_ip = net_util.get_internal_ip = lambda: None
+
+
+def _get_ready() -> None:
+    """Load now what a class would otherwise wait for together, and spare the collector from scanning it."""
+    warm_up_in_background()
+    for module in pkgutil.walk_packages(pages.ui.__path__, "pages.ui."):
+        importlib.import_module(module.name)
+    for thread in threading.enumerate():
+        if thread.name == "warm-up":
+            thread.join()
+    gc.collect()
+    gc.freeze()
