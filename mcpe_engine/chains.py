@@ -44,7 +44,8 @@ def chain_values(
     """
     possible = chance > 0
     if not possible.all():
-        state, next_state, chance, reward = (part[possible] for part in (state, next_state, chance, reward))
+        state, next_state = state[possible], next_state[possible]
+        chance, reward = chance[possible], reward[possible]
     values = np.zeros(states)
     unknown = np.bincount(state, minlength=states) > 0
     if gamma == 1:
@@ -63,7 +64,7 @@ def chain_values(
         (gamma * chance[inner], (position[state[inner]], position[next_state[inner]])), shape=(size, size)
     )
     stops = 1 - gamma + gamma * np.bincount(state, chance * ~unknown[next_state], states)[unknown]
-    values[unknown] = _solve(moves, stops, np.bincount(state, chance * reward, states)[unknown])
+    values[unknown] = _solve(moves, stops, np.bincount(state, chance * reward, states)[unknown].astype(float))
     return values + 0.0
 
 

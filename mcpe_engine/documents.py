@@ -25,6 +25,9 @@ _INTEGER = re.compile(r"[-+]?[0-9]{1,100}\Z")
 _FLOAT = re.compile(r"[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?\Z")
 
 
+# Text copied from a page or a slide brings a code fence, and no-break spaces where YAML needs plain ones.
+_FENCE = re.compile(r"^```\w*(?=\r?$)", re.MULTILINE)
+_PASTED_SPACES = re.compile(r"(?:^|[:,-])[ \xa0]+", re.MULTILINE)
 # JSON escapes an emoji as two surrogates, which libyaml refuses.
 _JSON_PAIR = re.compile(r"(?<!\\)\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}")
 
@@ -47,6 +50,7 @@ def read_text(source: str | Path | bytes) -> str:
 def load_document(text: str, *, as_text: bool = False) -> Any:
     """The data in a YAML document. Keys are always text; with `as_text`, so are all values."""
     _check_size(len(text))
+    text = _PASTED_SPACES.sub(lambda run: run[0].replace("\xa0", " "), _FENCE.sub("", text))
     text = _JSON_PAIR.sub(lambda pair: json.loads(f'"{pair[0]}"'), text)
     try:
         return _Reader(yaml.parse(text, Loader=yaml.CBaseLoader), as_text).document()

@@ -144,6 +144,16 @@ def test_optimal_stays_out_of_a_pit_when_waiting_is_free():
     assert expected_length(problem) == np.inf
 
 
+def test_a_near_tie_that_is_repeated_for_ages_is_not_a_tie():
+    rows = [
+        {"from": "A", "action": "wait", "to": "A", "p": 1 - 1e-12},
+        {"from": "A", "action": "wait", "to": "End", "p": 1e-12},
+        {"from": "A", "to": "B"},
+        {"from": "B", "to": "End", "reward": 1},
+    ]
+    assert exact_values(load_problem({"transitions": rows, "terminal": "End", "policy": "optimal"}))["A"] == 1
+
+
 def test_a_new_gamma_gives_a_new_optimal_policy():
     cells = {"N": {"reward": 1, "terminal": True}, "F": {"reward": 10, "terminal": True}}
     world = {"grid": "NS...F", "cells": cells, "policy": "optimal"}

@@ -149,7 +149,7 @@ def _letters_for(cell: Cell) -> Iterable[str]:
     apt = (
         "GX"[(cell.reward or 0) < 0] if cell.terminal else "T" if cell.teleport else "W" if cell.wind else "R"
     )
-    others = (letter for letter in string.ascii_letters if letter not in "Sv")
+    others = (letter for letter in string.ascii_letters.swapcase() if letter not in "Sv")
     return chain(apt, others, filter(str.isalpha, map(chr, count(0xC0))))
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mcpe_engine.arrays import Flags, Floats, Indices
+from mcpe_engine.arrays import Counts, Flags, Floats, Indices
 from mcpe_engine.errors import InputError
 from mcpe_engine.problems.dynamics import Dynamics
 from mcpe_engine.problems.model import Transitions
@@ -41,10 +41,16 @@ class Layout:
         self.letters = letters[letters != WALL]
         self.cells = [self.legend[letter] for letter in self.letters.tolist()]
         self.names = tuple(cell_name(row, column) for row, column in self.place.tolist())
+        self._targets: dict[str, Indices] = {}
         self._state_at = np.full(np.add(letters.shape, 2), -1, dtype=np.int32)  # walled all round
         self._state_at[tuple(self.place.T + 1)] = np.arange(len(self.names))
 
     def targets(self, teleport: str) -> Indices:
+        if teleport not in self._targets:
+            self._targets[teleport] = self._find(teleport)
+        return self._targets[teleport]
+
+    def _find(self, teleport: str) -> Indices:
         named = (self.letters == teleport) | (np.array(self.names) == teleport)
         found = np.flatnonzero([cell.start for cell in self.cells] if teleport == START else named)
         if teleport == START and not len(found):
@@ -130,11 +136,11 @@ def _teleported(layout: Layout, landing: Indices, sent: Flags) -> tuple[Indices,
     return rows, next_states, shares
 
 
-def _merged(state: Indices, action: Indices, to: Indices, probability: Floats, reward: Floats) -> Transitions:
+def _merged(state: Counts, action: Counts, to: Indices, probability: Floats, reward: Floats) -> Transitions:
     """Sorted, with outcomes that are alike in every way made one."""
     keys = np.array([reward, to, action, state])
     order = np.lexsort(keys)
     firsts = np.flatnonzero(np.r_[True, np.diff(keys[:, order]).any(axis=0)])
     kept = order[firsts]
-    state, action, to = (column[kept].astype(np.int32) for column in (state, action, to))
-    return Transitions(state, action, to, np.add.reduceat(probability[order], firsts), reward[kept])
+    ends = keys[:0:-1, kept].astype(np.int32, order="C")
+    return Transitions(ends[0], ends[1], ends[2], np.add.reduceat(probability[order], firsts), reward[kept])

@@ -9,9 +9,11 @@ from scipy import sparse
 
 from mcpe_engine.arrays import Flags, Floats, Indices
 from mcpe_engine.chains import can_reach, chain_values, endless_loops, steps_from
+from mcpe_engine.errors import InputError
 from mcpe_engine.problems.dynamics import Dynamics
 
 _TIE = 1e-11  # relative to the size of the terms in a state's backup
+_LOSS = 1e-8
 _SWEEPS_PER_SOLVE = 60
 _MAX_SOLVES = 500
 
@@ -43,6 +45,12 @@ def optimal_actions(dynamics: Dynamics, gamma: float) -> Indices:
     choice[resting] = free.argmax(axis=1)[resting]
     search.head_for(resting, best, choice)
     search.head_for(dynamics.terminal, best, choice)
+
+    # Over a very long episode, actions that each tie to within rounding can add up to a real loss.
+    found = np.where(policy == search.rest, free.argmax(axis=1), policy)
+    floor = values - _LOSS * abs(values).max()
+    while (lost := allowed.any(axis=1) & (choice != found) & ~(search.values(choice) >= floor)).any():
+        choice[lost] = found[lost]
     return choice.astype(np.int32)
 
 
@@ -63,7 +71,7 @@ class _Search:
         self.reward_sizes = self.total(rows.probability * abs(rows.reward))
 
     def total(self, by_row: Floats | Flags) -> Floats:
-        return np.bincount(self.pair, by_row, self.size * self.rest).reshape(self.size, self.rest)
+        return np.bincount(self.pair, by_row, self.size * self.rest).reshape(self.size, -1).astype(float)
 
     def ahead(self, values: Floats) -> Floats:
         return (self.moves @ values).reshape(self.size, self.rest)
@@ -92,13 +100,16 @@ class _Search:
         choice[heading] = np.where(nearer, expected, np.inf).argmin(axis=1)[heading]
         return heading | targets
 
+    def values(self, policy: Indices) -> Floats:
+        rows = self.rows
+        taken = policy[rows.state] == rows.action
+        chain = rows.state[taken], rows.next_state[taken], rows.probability[taken], rows.reward[taken]
+        return chain_values(*chain, self.size, self.gamma)
+
     def improve(self, policy: Indices, options: Flags, seek_loops: bool = False) -> tuple[Floats, Flags]:
         """Improve `policy` in place until it is best or, with `seek_loops`, enters a loop that gains."""
-        rows = self.rows
         for _ in range(_MAX_SOLVES):
-            taken = policy[rows.state] == rows.action
-            chain = rows.state[taken], rows.next_state[taken], rows.probability[taken], rows.reward[taken]
-            values = np.nan_to_num(chain_values(*chain, self.size, self.gamma))
+            values = np.nan_to_num(self.values(policy))
             before = policy.copy()
             self.sweep(policy, values, options)
             if self.gamma == 1:
@@ -109,8 +120,10 @@ class _Search:
                 stuck = ~can_reach(policy == self.rest, *edges)
                 policy[stuck] = before[stuck]
             if (policy == before).all():
-                break
-        return values, np.zeros(self.size, dtype=np.bool_)
+                return values, np.zeros(self.size, dtype=np.bool_)
+        raise InputError(
+            "The search for an optimal policy did not settle. Use a smaller γ or a smaller world."
+        )
 
     def sweep(self, policy: Indices, values: Floats, options: Flags) -> None:
         """Cheap sweeps between solves carry an improvement across many states."""

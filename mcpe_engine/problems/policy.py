@@ -22,7 +22,7 @@ _EPSILON_GREEDY = re.compile(r"epsilon-greedy(?::\s*(?:epsilon\s*=)?(.*))?")
 
 def epsilon_of(policy: PolicySpec | None) -> float | None:
     """ε if the policy is written `epsilon-greedy:0.1`, otherwise None."""
-    match = _EPSILON_GREEDY.fullmatch(policy.strip()) if isinstance(policy, str) else None
+    match = _EPSILON_GREEDY.fullmatch(policy) if isinstance(policy, str) else None
     if match is None:
         return None
     epsilon = DEFAULT_EPSILON if match[1] is None else float(parse_number(match[1]))
@@ -33,8 +33,7 @@ def epsilon_of(policy: PolicySpec | None) -> float | None:
 
 def is_by_state(policy: PolicySpec | None) -> bool:
     """Whether a policy is written out, as arrows or probabilities, rather than named."""
-    named = isinstance(policy, str) and policy.strip() in ("uniform", "optimal")
-    return policy is not None and not named and epsilon_of(policy) is None
+    return policy not in (None, "uniform", "optimal") and epsilon_of(policy) is None
 
 
 def policy_table(
@@ -44,9 +43,9 @@ def policy_table(
     available = dynamics.available()
     table = available / np.maximum(available.sum(axis=1, keepdims=True), 1)
     if isinstance(policy, str):
-        if policy.strip() == "uniform":
+        if policy == "uniform":
             return table
-        epsilon = 0.0 if policy.strip() == "optimal" else epsilon_of(policy)
+        epsilon = 0.0 if policy == "optimal" else epsilon_of(policy)
         if epsilon is not None:
             greedy = available & (optimal()[:, None] == np.arange(len(dynamics.actions)))
             return epsilon * table + (1 - epsilon) * greedy

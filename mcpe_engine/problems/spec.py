@@ -20,6 +20,7 @@ from mcpe_engine.numerals import parse_number
 MAX_SIDE = 300
 MAX_STATES = MAX_SIDE**2
 MAX_ROWS = 100_000
+MAX_LETTERS = 1_000
 MAX_REWARD = 1e15
 MAX_ALIASED_GROUPS = 100
 
@@ -54,6 +55,14 @@ def _lines(value: Any) -> Any:
     return "\n".join(map(str, value)) if isinstance(value, list | tuple) else value
 
 
+def _policy_text(value: Any) -> Any:
+    text = _lines(value)
+    is_named = isinstance(text, str) and text.strip().lower().startswith(
+        ("uniform", "optimal", "epsilon-greedy")
+    )
+    return text.strip().lower() if is_named else text
+
+
 def _shape(value: Any) -> str:
     return "[map]" if isinstance(value, dict) else "[list]" if isinstance(value, list | tuple) else "[text]"
 
@@ -75,7 +84,7 @@ Choice: TypeAlias = Annotated[
 PolicySpec: TypeAlias = Annotated[
     Annotated[str, Tag("[text]")] | Annotated[dict[Name, Choice], Tag("[map]")],
     Discriminator(_shape),
-    BeforeValidator(_lines),
+    BeforeValidator(_policy_text),
 ]
 
 
@@ -103,11 +112,11 @@ class RewardChange(_Data):
 
 class _Spec(_Data):
     format: int = 1
-    name: str = Field("", max_length=200)
+    name: str = Field(default="", max_length=200)
     gamma: Chance = 1
     policy: PolicySpec = "uniform"
     behaviour: Annotated[PolicySpec | None, _OPTIONAL] = None
-    aliased: tuple[tuple[Name, ...], ...] = Field((), max_length=MAX_ALIASED_GROUPS)
+    aliased: tuple[tuple[Name, ...], ...] = Field(default=(), max_length=MAX_ALIASED_GROUPS)
     change: Annotated[RewardChange | None, _OPTIONAL] = None
 
     @field_validator("format")
@@ -127,7 +136,7 @@ class Cell(_Data):
     teleport: Annotated[Name | None, _OPTIONAL] = None  # a state, or a letter for any of its cells
     when: Literal["entering", "leaving"] = "entering"
     wind: Annotated[Direction | None, _OPTIONAL] = None
-    strength: int = Field(1, ge=1, le=9)
+    strength: int = Field(default=1, ge=1, le=9)
 
     @model_validator(mode="after")
     def _terminals_only_end(self) -> Self:
@@ -138,7 +147,7 @@ class Cell(_Data):
 
 class GridSpec(_Spec):
     grid: Annotated[str, BeforeValidator(_lines)]
-    cells: dict[Name, Cell] = {}
+    cells: dict[Name, Cell] = Field(default={}, max_length=MAX_LETTERS)
     step_reward: Reward = 0
     bump_reward: Annotated[Reward | None, _OPTIONAL] = None
     slip: Chance = 0

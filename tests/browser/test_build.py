@@ -152,7 +152,16 @@ def test_probabilities_by_state(build):
     settle(build)
     type_in_table(build, 0, 0.92, "1/2")
     type_in_table(build, 0, 0.5, "0.5")
-    settle(build)
-    click(build, "Apply")
+    # Streamlit's table hands over an edit a moment after it is made, with no sign of having done so.
+    build.get_by_role("button", name="Apply").click(delay=1000)
     expect(build.get_by_role("dialog")).to_have_count(0)
     assert saved(build).behaviour["r0c0"] == {"down": 0.5, "right": 0.5}
+
+
+def test_painting_by_touch_on_a_phone(new_page, server):
+    page = new_page(viewport={"width": 390, "height": 844}, has_touch=True)
+    page.goto(f"{server}/build")
+    settle(page)
+    page.locator('[data-state="5"]').tap()
+    expect(page.locator(".wd-cell")).to_have_count(15)
+    assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")

@@ -66,6 +66,11 @@ def test_files_as_windows_saves_them(text, tmp_path):
     assert exact_values(load_problem(file)) == exact_values(built(text))
 
 
+def test_a_file_pasted_from_a_web_page():
+    pasted = "```yaml\n" + GRID.replace(" ", "\xa0") + "behaviour: Uniform\n```\n"
+    assert parse_spec(pasted) == parse_spec(GRID + "behaviour: uniform")
+
+
 @pytest.mark.parametrize("name", ["No", "007", "NA", "1.50", "1e3", "true", "État 1", "null", "None", "0x1F"])
 def test_names_stay_as_typed(name):
     spec = parse_spec(TABLE.replace("A", name))

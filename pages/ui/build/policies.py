@@ -33,7 +33,7 @@ def _show_policy(spec: ProblemSpec, whose: Whose) -> None:
     epsilon = epsilon_of(policy)
     kinds = {"same": "The same as the policy"} if whose == "behaviour" else {}
     kinds |= _KINDS | {"own": "My own, state by state"}
-    kind = "own" if is_by_state(policy) else "epsilon" if epsilon is not None else (policy or "same").strip()
+    kind = "own" if is_by_state(policy) else "epsilon" if epsilon is not None else policy or "same"
     label, help = _LABELS[whose]
     with st.container(horizontal=True, wrap=False, vertical_alignment="bottom"):
         tie = tied(whose, kind, partial(_choose, whose))

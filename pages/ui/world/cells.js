@@ -104,10 +104,15 @@ export function gridPlan(drawing, width, height) {
   // the number, and otherwise back to back above it.
   function arrows(group, state, chances) {
     const box = boxes[state];
-    const huddled = w < 76 && w >= 22;
+    const replacesNumber = h < 26 && !marks.has(state) && !starts.has(state);
+    const huddled = replacesNumber || (w < 76 && h >= 26);
     if (Math.max(...chances) - Math.min(...chances) < 0.001 && side < 44) return;
-    const full = huddled ? wdClamp(h * 0.19, 4, 10) : wdClamp(side * 0.14, 5, 13);
-    const hub = { x: box.x - (marks.get(state)?.reward ? w * 0.22 : 0), y: box.y - box.h * 0.31 };
+    if (replacesNumber) group.classList.add("wd-marked");
+    const full = huddled ? wdClamp(h * (replacesNumber ? 0.45 : 0.19), 4, 10) : wdClamp(side * 0.14, 5, 13);
+    const hub = {
+      x: box.x - (marks.get(state)?.reward ? w * 0.22 : 0),
+      y: box.y - (replacesNumber ? 0 : box.h * 0.31),
+    };
     const pointers = drawing.actions.map((action, index) => {
       if (chances[index] < 0.03) return "";
       const [dx, dy] = WD_WAYS[action];

@@ -20,7 +20,7 @@ export function wdDescribe(drawing, shown, state) {
     mark.reward && `pays ${mark.reward} on ${mark.when}`,
     mark.teleport && `teleports to ${mark.teleport.map((to) => drawing.names[to]).join(" or ")}`,
     mark.wind && `wind ${mark.wind.join(" ")}`,
-    Math.max(...chances) > 0.5 && `goes ${drawing.actions[chances.indexOf(Math.max(...chances))]}`,
+    Math.max(...chances) > 0.5 && `${shown.arrows} ${drawing.actions[chances.indexOf(Math.max(...chances))]}`,
   ].filter(Boolean);
   return drawing.names[state] + (facts.length ? `: ${facts.join(", ")}` : "");
 }
