@@ -1,5 +1,6 @@
 """Which mistake gives the answer that a student typed."""
 
+import math
 import re
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
@@ -48,9 +49,9 @@ class Typed(NamedTuple):
         """Whether `value` may be written so: rounded, or from two places on simply cut short."""
         if self.value is None or value is None:
             return self.equals(value)
-        lost = float(value - self.value) * (1 if value > 0 else -1)
-        cut_short = self.last_place < 0.05 and 0 <= lost < float(self.last_place) * (1 - _FLOAT_ERROR)
-        return cut_short or self.equals(value, float(self.last_place) / 2)
+        place = float(self.last_place)
+        lost = abs(float(value)) - float(self.value) * math.copysign(1, value)
+        return (place < 0.05 and 0 <= lost < place * (1 - _FLOAT_ERROR)) or self.equals(value, place / 2)
 
 
 def read_typed(text: str) -> Typed:
