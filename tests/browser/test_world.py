@@ -20,7 +20,7 @@ def draw(page, world, **shown):
     page.set_content('<div id="holder" style="width: 1200px; height: 700px"></div>')
     page.add_style_tag(content=css)
     page.add_script_tag(content=js + "\nwindow.createWorld = createWorld;", type="module")
-    page.wait_for_function("window.createWorld")
+    page.wait_for_function("() => Boolean(window.createWorld)")
     script = "([d, shown]) => { window.world = createWorld(holder, d, {table: true}); world.update(shown); }"
     page.evaluate(script, [drawing(world), shown])
 
