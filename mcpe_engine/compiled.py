@@ -100,7 +100,7 @@ def helpers_of(function: Callable[..., Any]) -> list[Callable[..., Any]]:
 
 
 @cache
-def warm_up_in_background() -> None:
+def warm_up_in_background() -> threading.Thread:
     """Fill Numba's disk cache in another process, where compiling cannot hold up pages, and then load it."""
 
     def warm_up() -> None:
@@ -111,4 +111,6 @@ def warm_up_in_background() -> None:
 
         compile_everything()
 
-    threading.Thread(target=warm_up, name="warm-up", daemon=True).start()
+    thread = threading.Thread(target=warm_up, name="warm-up", daemon=True)
+    thread.start()
+    return thread

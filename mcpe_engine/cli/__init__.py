@@ -1,5 +1,6 @@
 """The `mcpe` command. Commands import the engine inside their bodies, so that `--help` is immediate."""
 
+import io
 import sys
 
 import typer
@@ -34,6 +35,8 @@ cli.add_typer(teach, name="teach")
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # a pipe on Windows could not otherwise carry γ or −
     try:
         cli(prog_name="mcpe")
     except InputError as error:
