@@ -43,7 +43,7 @@ class Typed(NamedTuple):
     def equals(self, value: Number | None, tolerance: float = 0) -> bool:
         if self.value is None or value is None:
             return self.value is None and value is None
-        return abs(self.value - value) <= tolerance + _FLOAT_ERROR * abs(value) + 1e-15
+        return abs(float(self.value - value)) <= tolerance + _FLOAT_ERROR * abs(float(value)) + 1e-15
 
     def rounds(self, value: Number | None) -> bool:
         """Whether `value` may be written so: rounded, or from two places on simply cut short."""
