@@ -21,3 +21,4 @@ with st.container(key="mcpe-learn"):
         show_contents(lessons)
     else:
         show_lesson(lesson, lessons)
+place.lead_the_eye()

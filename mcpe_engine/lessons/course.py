@@ -64,7 +64,9 @@ def check(lesson: Lesson) -> None:
     """Runs the demonstrations, to find placeholders that they do not fill."""
     lesson.summary.filled({}, "cs234")
     for part in lesson.parts:
-        demonstration = part.demonstration
-        opening(part, demonstration.run(demonstration.start) if demonstration else None, "cs234")
-        for position in (demonstration.start, *(part.remarks or ())) if demonstration else ():
-            explanation(part, position, demonstration.run(position), "cs234")  # type: ignore[union-attr]
+        if (demonstration := part.demonstration) is None:
+            opening(part, None, "cs234")
+            continue
+        opening(part, demonstration.run(demonstration.start), "cs234")
+        for position in demonstration.start, *(part.remarks or ()):
+            explanation(part, position, demonstration.run(position), "cs234")

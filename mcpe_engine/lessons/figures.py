@@ -62,8 +62,6 @@ class Map(NamedTuple):
     untouched: Any = None
     lit: int | None = None
     path: Sequence[int] = ()
-    arrows: Literal["policy", "behaviour"] | None = None
-    missing: str = "no data"
 
 
 class Table(NamedTuple):
@@ -108,7 +106,9 @@ class Result:
     setting: Sequence[Figure]
     """Shown while the reader predicts, so it gives nothing away."""
     figures: Sequence[Figure]
-    scenes: Sequence[Scene] = ()
+    scenes: Sequence[Scene]
+    keep_setting: bool = False
+    """Whether the explanation still needs the setting in view."""
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ Z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
 class Intervals(NamedTuple):
     mean: Floats
     half_width: Floats
-    """NaN until two returns differ: equal returns say nothing about the spread, and ± 0 would claim certainty."""
+    """NaN until two returns differ, since ± 0 would claim a certainty that equal returns do not give."""
 
     def covers(self, value: float) -> Flags:
         return np.abs(self.mean - value) <= self.half_width

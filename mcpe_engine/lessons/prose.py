@@ -1,4 +1,4 @@
-"""A passage of a lesson, and filling in its placeholders: `[[name]]`, `[[name:4]]`, `[[name:%]]`, `[[r_t+1]]`."""
+"""A passage of a lesson, and its placeholders: `[[name]]`, `[[name:4]]`, `[[name:%]]`, `[[r_t+1]]`."""
 
 import difflib
 import re
@@ -47,9 +47,13 @@ class Passage(NamedTuple):
                     else "Only a part with a demonstration has numbers."
                 )
                 raise self.fault(f"there is no number called {found[0]}.{close} {known}", found.start())
-            return shown(facts[fact["name"]], fact["form"])
+            # Markdown would take a number and a full stop at the start of a line for a list.
+            listed = self.text[found.start() - 1 : found.start()] in "\n" and self.text.startswith(
+                ".", found.end()
+            )
+            return "\u2060" * listed + shown(facts[fact["name"]], fact["form"])
 
-        return PLACEHOLDER.sub(value, self.text)
+        return PLACEHOLDER.sub(value, self.text.replace(" = [[", "\u00a0=\u00a0[["))
 
 
 def _reward(time: str, offset: int, notation: Notation) -> str:

@@ -8,13 +8,14 @@ from mcpe_engine.problems.model import Problem
 
 
 def tree_of(problem: Problem, root: int) -> list[Node]:
-    """For a world without loops. The endings are evenly spaced, and each parent is midway over its children."""
-    rows, nodes = problem.transitions, []
+    """For a world without loops. Endings are evenly spaced, and a parent is midway over its children."""
+    rows = problem.transitions
+    nodes: list[Node] = []
 
     def grow(state: int, parent: int | None, depth: int, reward: float | None) -> None:
         here = len(nodes)
-        kind = "end" if problem.terminal[state] else "state"
-        nodes.append(Node(kind, problem.states[state], parent, depth, 0, reward))  # type: ignore[arg-type]
+        name, ends = problem.states[state], problem.terminal[state]
+        nodes.append(Node("end" if ends else "state", name, parent, depth, 0, reward))
         for action in np.flatnonzero(problem.policy[state] * ~problem.terminal[state]):
             chosen = len(nodes)
             nodes.append(Node("action", problem.actions[action], here, depth + 1, 0))

@@ -20,7 +20,7 @@ from mcpe_engine.mistakes.sequences import returns_of
 from mcpe_engine.problems.drawing import drawing_of_episodes
 from mcpe_engine.problems.loading import build_problem
 
-PAYING, PASSES = 6, 40
+PAYING, PASSES = 6, 30
 WALK, RUNS, COUNTS = "random-walk", 400, (10, 25, 50, 100)
 ALPHAS = (0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5)
 
@@ -71,10 +71,10 @@ def ab(paying: int) -> Result:
     }
     figures = [
         Map("The fitted model and its values", drawing_of_episodes(episodes), model, (0, 1)),
-        kit.estimates_table(episodes, methods, "AB"),
+        kit.estimates_table(episodes, methods[:2], "AB"),
     ]
-    scenes = [kit.in_step("ab", *methods[::2], episodes), kit.in_build("ab")]
-    return Result(facts, [_listing(episodes)], figures, scenes)
+    scenes = [kit.in_step("ab", methods[0], methods[2], episodes), kit.in_build("ab")]
+    return Result(facts, [_listing(episodes)], figures, scenes, keep_setting=True)
 
 
 @kit.demonstration("replay", "Step size α", (0.02, 0.05, 0.1, 0.15, 0.2, 0.24, 0.25, 0.26, 0.3), 0.3)
@@ -103,11 +103,17 @@ def replay(alpha: float) -> Result:
         kit.level("Batch answer", passes, answer),
     ]
     figure = Lines("V(B), pass by pass", "Passes", "V(B)", series, y_range=(-1, 2.5))
-    return Result(facts, [_listing(episodes)], [figure], [kit.in_step("ab", *methods.values(), episodes)])
+    return Result(
+        facts,
+        [_listing(episodes)],
+        [figure],
+        [kit.in_step("ab", methods["summed"], methods["resampled"], episodes)],
+        keep_setting=True,
+    )
 
 
 def seconds_for(episodes: Episodes, method: str) -> float:
-    """The best of a few tries, compiled: the first pays for loading, and any may be held up by other users."""
+    """The best of a few tries, compiled: the first pays for loading, and others' work may delay any."""
     with compile_eagerly():
         return min(timeit.repeat(partial(estimate, episodes, method), number=1, repeat=4))
 

@@ -10,6 +10,7 @@ from mcpe_engine.experiments.results import MethodResult
 from mcpe_engine.experiments.series import Series
 from mcpe_engine.lessons.demos import kit
 from mcpe_engine.lessons.figures import Lines, Map, Result, Spread, Stack
+from mcpe_engine.lessons.intervals import Z
 from mcpe_engine.lessons.loop import loop_every_visit, loop_stays
 from mcpe_engine.problems.loading import build_problem, spec_of
 from mcpe_engine.problems.spec import World
@@ -79,7 +80,7 @@ def histogram(count: int) -> Result:
         kit.in_compare("loop", METHODS, RUNS, MOST, view="bias", at=count),
         kit.in_step("loop", *METHODS),
     ]
-    return Result(facts, [Map("The one-state loop", "loop")], [figure], scenes)
+    return Result(facts, [Map("The one-state loop", "loop")], [figure], scenes, keep_setting=True)
 
 
 @kit.demonstration("stack", "Episodes in each run", SHOWN, 1)
@@ -143,13 +144,15 @@ def staying_ahead(gamma: float) -> Result:
     results = kit.experiment(world, METHODS, runs, moments[-1], moments)
     inner = ~build_problem(world).terminal
     first, every = (result.mse[:, inner].mean(axis=1) for result in results)
+    gap = results[0].final_rms ** 2 - results[1].final_rms ** 2  # by run, as both saw the same episodes
+    clear = abs(gap.mean()) > Z * gap.std() / np.sqrt(runs)
     facts = {
         "gamma": gamma,
         "episodes": moments[-1],
         "runs": runs,
         "first": first[-1],
         "every": every[-1],
-        "leader": METHODS[int(every[-1] < first[-1])],
+        "leader": f"{METHODS[int(gap.mean() > 0)]} MC" if clear else "neither, as far as these runs can tell",
     }
     series = [kit.curve(result, mse) for result, mse in zip(results, (first, every), strict=True)]
     figure = Lines("MSE, averaged over the cells", "Episodes", "MSE", series, log_x=True, log_y=True)

@@ -48,10 +48,10 @@ def _intervals(world: World, start: str) -> Intervals:
     return running_intervals(result.samples[start][:, 1:])
 
 
-def _interval(world: World, start: str, count: int) -> tuple[dict, Lines, Lines]:
+def _interval(world: World, start: str, count: int, run: int = 0) -> tuple[dict, Lines, Lines]:
     problem, s, runs = build_problem(world), kit.index_of(world, start), _intervals(world, start)
     exact, sigma = float(value_array(problem)[s]), float(np.sqrt(return_variance(problem)[s]))
-    mean, half = runs.mean[0, :count], runs.half_width[0, :count]
+    mean, half = runs.mean[run, :count], runs.half_width[run, :count]
     covered, missing = runs.covers(exact).mean(axis=0), np.isnan(runs.half_width).mean(axis=0)
     facts = {
         "episodes": count,
@@ -68,18 +68,18 @@ def _interval(world: World, start: str, count: int) -> tuple[dict, Lines, Lines]
         "covered": covered[count - 1],
         "missing": missing[count - 1],
     }
-    seen = Series("Estimate and interval", EPISODES[:count], mean, mean - half, mean + half, "first-visit")
+    seen = Series("Estimate", EPISODES[:count], mean, mean - half, mean + half, "first-visit")
     reach = max(exact, Z * sigma / np.sqrt(25))
     one_run = Lines(
-        f"One run's estimate of V({start})",
+        f"One run's V({start})",
         "Episodes",
         "Value",
         [seen, kit.level("Exact value", [0, count], exact)],
         y_range=(exact - 1.2 * reach, exact + 1.2 * reach),
     )
     shares = [
-        Series("Interval holds V", EPISODES, covered, method="first-visit"),
-        Series("No interval yet", EPISODES, missing, method="dp"),
+        Series("Holds V", EPISODES, covered, method="first-visit"),
+        Series("No interval", EPISODES, missing, method="dp"),
         kit.level("Promised", EPISODES, CONFIDENCE),
     ]
     return (
@@ -103,8 +103,9 @@ def interval(count: int) -> Result:
 @kit.demonstration("rare-reward", "Episodes", COUNTS, 20)
 def rare_reward(count: int) -> Result:
     world = kit.lesson_world("lottery")
-    facts, one_run, shares = _interval(world, "Play", count)
+    unlucky = int(np.isnan(_intervals(world, "Play").half_width[:, 19]).argmax())
+    facts, one_run, shares = _interval(world, "Play", count, unlucky)
     rows = build_problem(world).transitions
     facts |= {"prize": rows.reward.max(), "chance": rows.probability[rows.reward.argmax()]}
-    scenes = [kit.in_step(world, "first-visit"), kit.in_build(world)]
-    return Result(facts, [Map("The lottery", world)], [shares, one_run], scenes)
+    scenes = [kit.in_step(world, "first-visit", run=unlucky), kit.in_build(world)]
+    return Result(facts, [Map("The lottery", world)], [shares, one_run], scenes, keep_setting=True)

@@ -147,4 +147,4 @@ def infinite_variance(left: float) -> Result:
         ),
         kit.in_step(world, *METHODS),
     ]
-    return Result(facts, [Map("One state, two actions", world)], [figure], scenes)
+    return Result(facts, [Map("One state, two actions", world)], [figure], scenes, keep_setting=True)

@@ -38,7 +38,7 @@ def no_model(family: str) -> Result:
     try:
         shown = Map(f"{family}, from the episodes alone", WALK, estimate(log, METHODS[family]).values, (0, 1))
     except InputError as error:
-        shown = Refusal("DP, given only episodes", str(error))
+        shown = Refusal("DP, given only episodes, refuses", str(error))
     scenes = [
         kit.in_build(WALK) if family == "DP" else kit.in_step(WALK, METHODS[family], episodes=log.part(0, 50))
     ]
@@ -54,7 +54,7 @@ def continuing(family: str) -> Result:
     found = {
         name: estimate(problem if name == "DP" else stretches, method) for name, method in METHODS.items()
     }
-    [dropping] = kit.experiment("loop", ("first-visit:cutoff=drop",), 100, 1000, horizon=cut)
+    [dropping] = kit.experiment("loop", ("first-visit:cutoff=drop",), 500, 1000, horizon=cut)
     facts = {
         "gamma": problem.gamma,
         "stretches": len(stretches),
@@ -134,8 +134,8 @@ def converges(family: str) -> Result:
 @kit.demonstration("unbiased", "Method", FAMILIES, "MC")
 def unbiased(family: str) -> Result:
     runs, episodes, E = 10_000, 20, kit.index_of(WALK, "E")
-    methods = (f"dp:sweeps={episodes}", "first-visit", "every-visit", DECAYING)
-    dp, mc, every, td = kit.experiment(WALK, methods, runs, episodes, episodes + 1)
+    methods = (f"dp:sweeps={episodes}", "first-visit", DECAYING)
+    dp, mc, td = kit.experiment(WALK, methods, runs, episodes, episodes + 1)
     facts = {
         "runs": runs,
         "episodes": episodes,
@@ -146,15 +146,13 @@ def unbiased(family: str) -> Result:
         "dp_error": dp.bias[-1, E],
         "td_bias": td.bias[-1, E],
     }
-    results = {"DP": [dp], "MC": [mc, every], "TD": [td]}[family]
-    series = [kit.curve(r, r.bias[:, E], None if r is dp else r.bias_se[:, E], 1) for r in results]
+    result = {"DP": dp, "MC": mc, "TD": td}[family]
+    bias = kit.curve(result, result.bias[:, E], None if result is dp else result.bias_se[:, E], 1)
     unit, title = ("Sweeps", "Error") if family == "DP" else ("Episodes", "Bias")
-    figure = Lines(f"{title} of V(E)", unit, title, [*series, kit.level("None", [1, episodes], 0)])
-    scenes = [
-        kit.in_compare(
-            WALK, [result.method.text for result in results], runs, episodes, measure="bias", state="E"
-        )
-    ]
+    figure = Lines(
+        f"{title} of V(E)", unit, title, [bias, kit.level("Zero", [1, episodes], 0)], y_range=(-0.6, 0.1)
+    )
+    scenes = [kit.in_compare(WALK, [result.method.text], runs, episodes, measure="bias", state="E")]
     return Result(facts, [Map("The random walk", WALK, lit=E)], [figure], scenes)
 
 
@@ -203,4 +201,6 @@ def divergence(gamma: float) -> Result:
         Series("On-policy", episodes, on, method="td0"),
     ]
     figure = Lines("The shared weight", "Episodes", "w", series, log_y=True)
-    return Result(facts, [Map("Two states share one weight", world)], [figure], [kit.in_build(world)])
+    return Result(
+        facts, [Map("Two states share one weight", world)], [figure], [kit.in_build(world)], keep_setting=True
+    )

@@ -34,12 +34,12 @@ def incremental(count: int) -> Result:
         "return": returns[-1],
         "after": running[-1],
         "average": average[-1],
-        "midway": (running[-2] + returns[-1]) / 2,
         "gap": np.abs(average - running).max().round(9),
     }
     series = [
-        Series("Sum ÷ count", counts, average, method=methods[0]),
+        Series("Returns", counts, returns, method="dp"),
         Series("Incremental", counts, running, method=methods[1]),
+        Series("Sum ÷ count", counts, average, role="exact"),
     ]
     setting = Table("The returns so far", ("N(s)", "Return"), list(zip(counts, returns, strict=True)))
     figure = Lines("Two ways to the same estimate", "Returns so far", "V(s)", series, markers=True)
@@ -72,7 +72,9 @@ def weights(alpha: float) -> Result:
     titles = "Return, oldest first", "Weight"
     setting = Bars("The weights in a plain average", *titles, series[:1])
     scenes = [kit.in_step(WALK, "incremental", methods["Constant α"])]
-    return Result(facts, [setting], [Bars("The weight of each past return", *titles, series)], scenes)
+    return Result(
+        facts, [setting], [Lines("The weight of each past return", *titles, series, markers=True)], scenes
+    )
 
 
 @kit.demonstration("never-settles", "Step size α", ALPHAS, 0.1)

@@ -38,7 +38,7 @@ def part_way(step: int) -> tuple[dict[str, Any], Map, Map, int]:
             values[event.state] = event.numbers["V"]
             touched[event.state] |= "N" in event.changes
         facts[f"{name}_changed"] = int((touched & ~problem.terminal).sum())
-        maps.append(Map(title, GRID, values, (-STEPS, 0), ~touched, path[-2], path))
+        maps.append(Map(title, GRID, values, (-STEPS / 2, 0), ~touched, path[-2], path))
         if name == "td":
             facts |= {key: due[-1].numbers[key] for key in ("r", "V_next", "V_old", "V", "target", "delta")}
     return facts, maps[0], maps[1], number
@@ -82,7 +82,7 @@ def td_bias(count: int) -> Result:
     figure = Spread(f"The estimates of {RUNS:,} runs", "Estimate of V(C)", series, mc.exact[at])
     scenes = [
         kit.in_compare(world, methods, RUNS, count, view="bias", state="C"),
-        kit.in_step(loan, *methods),
+        kit.in_step(loan, methods[0], methods[1]),
     ]
     return Result(facts, [Map("The random walk", world)], [figure], scenes)
 
@@ -107,8 +107,9 @@ def reach(n: int) -> Result:
         "reached": ", ".join(state for state in states if n_step[state]),
         "traced_s3": traced["s3"],
     }
-    figures = [kit.estimates_table(episode, methods, states), kit.steps_table(episode)]
-    return Result(facts, figures[1:], figures, [kit.in_step("mars-rover", methods[1], methods[2], episode)])
+    figures = [kit.estimates_table(episode, methods, states)]
+    scenes = [kit.in_step("mars-rover", methods[1], methods[2], episode)]
+    return Result(facts, [kit.steps_table(episode)], figures, scenes, keep_setting=True)
 
 
 @kit.demonstration("between", "Trace decay λ", (0, 0.2, 0.4, 0.6, 0.8, 0.9, 0.95, 1), 0.8)

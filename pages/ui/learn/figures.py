@@ -35,7 +35,7 @@ def show_figures(figures: Sequence[Figure], key: str, *, compact: bool = False) 
 
 def _show(figure: Figure, key: str, height: int) -> None:
     if isinstance(figure, Lines | Bars | Spread | Stack):
-        show_chart(chart_of(figure), key=key, height=max(height, 260))
+        show_chart(chart_of(figure), key=key, height=height + 50 * (height < 290))
         return
     with st.container(gap="xsmall"):
         st.markdown(f"**{plain(figure.title)}**")

@@ -69,6 +69,8 @@ def _show_experiment(lesson: Lesson, part: Part, demonstration: Demonstration) -
     with left:
         st.header(plain(part.title), anchor=False)
         st.markdown(words.introduction)
+        if revealed and start.keep_setting:
+            show_figures(start.setting, f"learn.setting.{part.key}", compact=True)
         if revealed:
             _show_verdict(lesson, part, words)
     with right:
@@ -167,7 +169,7 @@ def _show_way_on(lesson: Lesson, part: Part, lessons: place.Lessons) -> None:
                 args=(lesson, table),
             )
         st.space("stretch")
-        ready = "primary" if state.scene().learn.revealed or not part.prediction else "secondary"
+        ready = state.scene().learn.revealed or not part.prediction
         if here + 1 == len(stops):
             st.page_link(state.script_of("practice"), label="Now practise", icon=":material/arrow_forward:")
             return
@@ -176,8 +178,8 @@ def _show_way_on(lesson: Lesson, part: Part, lessons: place.Lessons) -> None:
         st.button(
             plain(label),
             key="learn.next",
-            type=ready,
+            type="primary" if ready else "secondary",
             wrap=True,
             on_click=place.go_to_part,
             args=stops[here + 1],
-        )  # type: ignore[arg-type]
+        )

@@ -12,12 +12,14 @@ from mcpe_engine.lessons.figures import Position
 from mcpe_engine.lessons.reading import Lesson, Part
 from mcpe_engine.scenes.learn import LearnScene
 from pages.ui import state
+from pages.ui.components import component
 
 Lessons: TypeAlias = Mapping[str, Lesson | InputError]
 
 SKIPPED = -1
 _PROGRESS, _LAST = "learn.progress", "learn.last"
 _REVISION, _MOVED = "learn.revision", "learn.moved"
+_mount_arrival = component("mcpe_learn_arrival", "learn/arrival.js")
 
 
 def arrive(lessons: Lessons) -> str | None:
@@ -38,6 +40,14 @@ def arrive(lessons: Lessons) -> str | None:
     if address != st.query_params.to_dict():
         st.query_params.from_dict(address)
     return here.lesson
+
+
+def lead_the_eye() -> None:
+    """Call this last. A rerun keeps the scroll position and drops the focus, which suits no new part."""
+    here = state.scene().learn
+    _mount_arrival(
+        key="learn-arrival", data={"place": f"{here.lesson}/{here.part}", "revealed": here.revealed}
+    )
 
 
 def go(place: LearnScene) -> None:

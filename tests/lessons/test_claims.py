@@ -1,0 +1,498 @@
+"""What each lesson asserts, checked on its own demonstration at every position where it says so.
+
+Expected values are worked by hand or published. Statistical checks allow Z standard errors.
+"""
+
+import math
+from functools import cache
+
+import numpy as np
+import pytest
+from pytest import approx
+
+from mcpe_engine.episodes.sampler import sample_episodes
+from mcpe_engine.estimation import estimate
+from mcpe_engine.experiments.comparison import compare
+from mcpe_engine.lessons.course import course, opening
+from mcpe_engine.lessons.demos import DEMONSTRATIONS, kit
+from mcpe_engine.lessons.figures import Refusal
+from mcpe_engine.problems.loading import build_problem
+from mcpe_engine.problems.variations import varied
+
+Z = 4
+WALK = dict(zip("ABCDE", np.arange(1, 6) / 6, strict=True))
+
+
+@cache
+def result(name, position=None):
+    demonstration = DEMONSTRATIONS[name]
+    return demonstration.run(demonstration.start if position is None else position)
+
+
+def facts(name, position=None):
+    return result(name, position).facts
+
+
+def everywhere(name):
+    return pytest.mark.parametrize("at", DEMONSTRATIONS[name].positions)
+
+
+def series(name, position, label, figure=0):
+    return next(
+        each for each in result(name, position).figures[figure].series if each.label.startswith(label)
+    )
+
+
+def right_choice(name):
+    part = next(part for lesson in course().values() for part in lesson.parts if part.key == name)
+    return opening(part, result(name), "cs234").choices[part.prediction.right].replace("\u00a0", " ")
+
+
+def test_the_marked_choices():
+    """Each is borne out by that demonstration's test below."""
+    assert {name: right_choice(name) for name in DEMONSTRATIONS} == {
+        "discounting": "2",
+        "value": "None",
+        "endless": "It has no finite value",
+        "sweeps": "−1.75",
+        "backups": "DP's and TD's",
+        "visits": "0.855",
+        "interval": "400",
+        "rare-reward": "Fewer than half",
+        "incremental": "It will be exactly the same",
+        "weights": "The latest",
+        "never-settles": "It falls, and then stops falling",
+        "tracking": "Near 0",
+        "histogram": "First-visit MC's",
+        "stack": "Every-visit MC, in spite of its bias",
+        "overtaking": "First-visit MC overtakes it",
+        "staying-ahead": "Every-visit MC",
+        "during": "Only TD(0)",
+        "td-bias": "Less spread out, but off centre",
+        "reach": "Only that of s1",
+        "between": "$n$ = 4",
+        "ratios": "For more than usual",
+        "ordinary-weighted": "0.5, the behaviour's value",
+        "infinite-variance": "Still scattered, and making sudden jumps",
+        "ab": "0.75",
+        "replay": "It swings ever more widely",
+        "efficiency": "Certainty equivalence",
+        "no-model": "DP",
+        "continuing": "Nothing: it has no complete return",
+        "aliased": "Near 0.5",
+        "converges": "No, its error levels off",
+        "unbiased": "At 0.833",
+        "before-the-end": "None",
+        "divergence": "It grows without bound",
+    }
+
+
+class TestReturns:
+    @everywhere("discounting")
+    def test_a_return_discounts_only_what_follows(self, at):
+        f = facts("discounting", at)
+        assert (f["G0"], f["G1"], f["G2"]) == approx((1 + 4 * at**2, 4 * at, 4))
+        assert sum(series("discounting", at, "Counted", 1).y) == approx(f["G0"])
+
+    @everywhere("value")
+    def test_returns_average_to_a_value_that_none_of_them_equals(self, at):
+        f = facts("value", at)
+        # Half of the generating function of the time to leave from the middle.
+        assert f["value"] == approx(at**2 / (8 - 6 * at**2))
+        assert abs(f["mean"] - f["value"]) < Z * f["error"]
+        assert abs(f["nothing"] - 0.5) < Z * 0.5 / math.sqrt(f["episodes"])
+        assert f["equal"] == 0
+        assert (np.count_nonzero(result("value", at).figures[0].histograms[0].shares) > 2) == (at < 1)
+
+    @everywhere("endless")
+    def test_an_endless_sum_is_finite_only_with_a_discount(self, at):
+        f = facts("endless", at)
+        assert f["sum"] == approx(-sum(at**k for k in range(f["steps"])))
+        assert f["value"] == ("not finite" if at == 1 else approx(-1 / (1 - at)))
+
+
+class TestDynamicProgramming:
+    def test_the_sweeps_are_those_of_sutton_and_bartos_figure_4_1(self):
+        corner_and_edge = [facts("sweeps", k)[cell] for k in (1, 2, 3, 10) for cell in ("near", "far")]
+        assert corner_and_edge == approx([-1, -1, -1.75, -2, -2.4375, -3, -6.13797, -8.96732], abs=1e-5)
+        assert facts("sweeps")["near_exact"] == approx(-14)
+
+    def test_both_kinds_of_sweep_reach_the_same_answer_by_different_numbers(self):
+        every = [facts("sweeps", k) for k in DEMONSTRATIONS["sweeps"].positions]
+        assert (np.diff([f["worst"] for f in every]) < 0).all()
+        assert all(f["worst_in_place"] != f["worst"] for f in every[1:])
+        assert max(every[-1]["worst"], every[-1]["worst_in_place"]) < 1e-3
+
+    @everywhere("backups")
+    def test_three_backups_read_three_parts_of_one_tree(self, at):
+        f, (dp, mc, td) = facts("backups", at), result("backups", at).figures
+        assert dp.nodes == mc.nodes == td.nodes
+        assert [len(each.used) for each in (dp, mc, td)] == [7, 5, 3]
+        assert [len(each.guessed) for each in (dp, mc, td)] == [4, 0, 1]
+        assert td.used == dp.used & mc.used
+        assert (f["dp"], f["td"], f["value"]) == approx((2.5, f["first_reward"] + 1, 5.5))
+        assert (
+            f["mc"] == sum(mc.nodes[i].reward or 0 for i in mc.used) == f["first_reward"] + f["second_reward"]
+        )
+
+    def test_mc_targets_average_to_the_value_and_td_targets_to_dps(self):
+        runs, world = 4000, kit.lesson_world("tree")
+        mc, td = kit.experiment(world, ("first-visit", "td0:alpha=1,initial=1"), runs, 1)
+        assert abs(mc.mean[-1, 0] - 5.5) < Z * mc.bias_se[-1, 0]
+        assert abs(td.mean[-1, 0] - 2.5) < Z * td.bias_se[-1, 0]
+        assert td.variance[-1, 0] + Z * td.variance_se[-1, 0] < mc.variance[-1, 0] - Z * mc.variance_se[-1, 0]
+
+    def test_only_bootstrapping_targets_depend_on_the_guesses(self):
+        problem = build_problem(kit.lesson_world("tree"))
+        episode = sample_episodes(problem, 1)
+        jobs = (problem, "dp:sweeps=1"), (episode, "constant-alpha:alpha=1"), (episode, "td0:alpha=1")
+        targets = [{estimate(s, f"{m},initial={guess}").values["S"] for guess in (0, 9)} for s, m in jobs]
+        assert list(map(len, targets)) == [2, 1, 2]
+
+
+class TestMonteCarlo:
+    @everywhere("visits")
+    def test_the_rover(self, at):
+        f, table = facts("visits", at), result("visits", at).figures[1]
+        assert (f["first"], f["last"], f["every"], f["start"]) == approx((at**2, at, (at**2 + at) / 2, at**3))
+        assert [(row[1], row[4]) for row in table.rows] == [(1, None)] * 2
+
+    def test_the_rover_as_cs234_has_it(self):
+        assert [facts("visits", 0.9)[name] for name in ("first", "every", "start")] == approx(
+            [0.81, 0.855, 0.729]
+        )
+
+    def test_four_times_the_episodes_halve_the_interval(self):
+        widths = [facts("interval", n)["half_width"] for n in (25, 100, 400)]
+        assert widths == approx([1.96 * 0.5 / math.sqrt(n) for n in (25, 100, 400)], rel=0.05)
+
+    @pytest.mark.parametrize(("name", "p", "prize"), [("interval", 0.5, 1), ("rare-reward", 0.02, 50)])
+    def test_coverage_is_what_the_binomial_gives(self, name, p, prize):
+        for n in DEMONSTRATIONS[name].positions:
+            chance = [math.comb(n, k) * p**k * (1 - p) ** (n - k) for k in range(n + 1)]
+            holds = [
+                k
+                for k in range(1, n)
+                if abs(k / n - p) <= 1.959964 * math.sqrt(k / n * (1 - k / n) / (n - 1))
+            ]
+            f = facts(name, n)
+            for found, exact in (
+                (f["covered"], sum(chance[k] for k in holds)),
+                (f["missing"], chance[0] + chance[n]),
+            ):
+                assert (
+                    abs(found - exact) <= Z * math.sqrt(abs(exact * (1 - exact)) / f["runs"]) + 1 / f["runs"]
+                )
+            assert f["sigma"] == approx(prize * math.sqrt(p * (1 - p)))
+        assert facts("rare-reward")["covered"] < 0.5 < facts("interval")["covered"]
+
+    @everywhere("rare-reward")
+    def test_zero_give_or_take_zero_is_never_drawn(self, at):
+        line = series("rare-reward", at, "Estimate", 1)
+        assert np.isnan(line.low[:20]).all()
+        assert (np.isnan(line.low) == (line.y == 0)).all()
+        assert not (line.high <= line.low).any()
+
+
+class TestStepSizes:
+    @everywhere("incremental")
+    def test_the_incremental_update_is_the_average(self, at):
+        f = facts("incremental", at)
+        assert f["after"] == approx(f["before"] + (f["return"] - f["before"]) / at)
+        assert f["after"] == approx(np.mean(series("incremental", at, "Returns").y)) == f["average"]
+        assert f["gap"] == 0
+
+    @everywhere("weights")
+    def test_the_weight_of_each_return(self, at):
+        even, recent, corrected = (each.y for each in result("weights", at).figures[0].series)
+        assert even == approx([1 / 12] * 12)
+        assert recent == approx([at * (1 - at) ** (12 - k) for k in range(1, 13)])
+        assert facts("weights", at)["initial"] == approx((1 - at) ** 12, abs=1e-11)
+        assert corrected == approx(series("weights", None, "Importance").y)
+        assert corrected.sum() == approx(1)
+        assert (np.diff(corrected) < 0).any() and (np.diff(corrected) > 0).any()
+
+    @everywhere("never-settles")
+    def test_constant_alpha_has_a_floor(self, at):
+        f, measured = facts("never-settles", at), series("never-settles", at, "Constant")
+        kept = (1 - at) ** measured.x
+        exact = (0.5 * kept) ** 2 + 0.25 * at / (2 - at) * (1 - kept**2)
+        assert series("never-settles", at, "Exact").y == approx(exact)
+        assert (np.abs(measured.y - exact) < Z * measured.se).all()
+        assert f["floor"] == approx(0.25 * at / (2 - at))
+        assert f["mse"] - Z * measured.se[-1] > 5 * f["average_mse"]
+
+    @everywhere("tracking")
+    def test_alpha_tracks_a_change_and_the_average_lags(self, at):
+        f = facts("tracking", at)
+        assert (f["old"], f["new"]) == approx((0.5, -0.5))
+        assert abs(f["average"]) < Z * 0.5 / math.sqrt(200 * f["runs"])
+        kept = (1 - at) ** 100
+        expected = -0.5 + kept * (0.5 * (1 - kept) + 0.5)
+        assert abs(f["constant"] - expected) < Z * 0.5 * math.sqrt(at / (2 - at) / f["runs"])
+        assert f["constant"] < -0.35
+
+    def test_a_larger_alpha_turns_sooner_and_shakes_more(self):
+        alphas = DEMONSTRATIONS["tracking"].positions
+        soon = [np.interp(104, (s := series("tracking", a, "Constant")).x, s.y) for a in alphas[1:]]
+        shake = [np.std(np.diff(series("tracking", a, "One").y)) for a in alphas]
+        assert (np.diff(soon) < 0).all() and (np.diff(shake) > 0).all()
+
+
+class TestBiasAndVariance:
+    @everywhere("histogram")
+    def test_first_visit_is_unbiased_and_every_visit_is_not(self, at):
+        f = facts("histogram", at)
+        assert f["every_exact_mean"] == approx(10 - 9 / (at + 1))
+        for name in "first", "every":
+            error = math.sqrt(f[f"{name}_variance"] / f["runs"])
+            assert abs(f[f"{name}_mean"] - f[f"{name}_exact_mean"]) < Z * error
+        assert f["every_mean"] + Z * error < 10 == approx(f["first_exact_mean"])
+
+    @everywhere("histogram")
+    def test_the_exact_distribution_fits_the_histogram(self, at):
+        figure, runs = result("histogram", at).figures[0], facts("histogram", at)["runs"]
+        exact = figure.theory[0].y
+        assert (np.abs(figure.histograms[0].shares - exact) <= Z * np.sqrt(exact / runs) + 1 / runs).all()
+
+    def test_the_stacks_reach_the_mse_and_it_falls(self):
+        measured = kit.experiment("loop", ("first-visit", "every-visit"), 10_000, 30, 31, "s")
+        for stack, method in zip(result("stack").figures, measured, strict=True):
+            assert stack.bias_squared + stack.variance == approx(
+                ((method.samples["s"][:, 1:] - 10) ** 2).mean(axis=0)
+            )
+            assert (np.abs(method.mse[1:, 0] - stack.exact_mse) < Z * method.mse_se[1:, 0]).all()
+            assert (np.diff(stack.exact_mse) < 0).all()
+        assert (facts("stack")["first_mse"], facts("stack")["every_mse"]) == approx((90, 42.75))
+
+    @everywhere("overtaking")
+    def test_first_visit_overtakes_for_good(self, at):
+        first, every, exact_first, exact_every = result("overtaking", at).figures[0].series
+        assert ((exact_first.y < exact_every.y) == (first.x >= facts("overtaking", at)["crossing"])).all()
+        assert every.high[0] < first.low[0] and first.high[-1] < every.low[-1]
+        for measured, exact in (first, exact_first), (every, exact_every):
+            assert (np.abs(measured.y - exact.y) < Z * measured.se).all()
+
+    def test_it_overtakes_at_the_fifth_episode(self):
+        f = facts("overtaking", 0.9)
+        assert (f["crossing"], f["first_mse"], f["every_mse"]) == approx((5, 18, 19.6502520834))
+
+    @everywhere("staying-ahead")
+    def test_the_leader_depends_on_the_discount(self, at):
+        f, world = facts("staying-ahead", at), varied("gridworld-4x4", gamma=at, name="4×4 gridworld")
+        moments = tuple(result("staying-ahead", at).figures[0].series[0].x.tolist())
+        both = kit.experiment(world, ("first-visit", "every-visit"), f["runs"], f["episodes"], moments)
+        gap = both[0].final_rms ** 2 - both[1].final_rms ** 2
+        assert gap.mean() == approx(f["first"] - f["every"])
+        assert f["leader"].startswith({0.9: "neither", 1: "first-visit"}.get(at, "every-visit"))
+        assert (abs(gap.mean()) > Z * gap.std() / math.sqrt(len(gap))) == (at != 0.9)
+        if at == 0.5:
+            for method, published in zip(both, (7e-5, 4e-5), strict=True):
+                squares = method.final_rms**2
+                assert abs(squares.mean() - published) < 0.5e-5 + Z * squares.std() / math.sqrt(len(gap))
+
+
+class TestTemporalDifference:
+    @everywhere("during")
+    def test_td_learns_at_each_step_and_mc_at_the_end(self, at):
+        f, (td, mc) = facts("during", at), result("during", at).figures
+        V = np.zeros(16)
+        for s, s_next in zip(td.path, td.path[1:], strict=False):
+            old, target = V[s], -1 + V[s_next]
+            V[s] += 0.5 * (target - old)
+        assert len(td.path) == at + 1
+        assert td.values == approx(V)
+        assert (f["V_old"], f["target"], f["delta"], f["V"]) == approx((old, target, target - old, V[s]))
+        assert f["td_changed"] == f["visited"] == np.count_nonzero(V)
+        assert f["mc_changed"] == np.count_nonzero(mc.values) == (f["visited"] if at == f["length"] else 0)
+
+    def test_td_trades_variance_for_a_bias_that_fades(self):
+        every = [facts("td-bias", n) for n in DEMONSTRATIONS["td-bias"].positions]
+        for f in every:
+            assert abs(f["mc_mean"] - 0.5) < Z * math.sqrt(f["mc_variance"] / f["runs"])
+        start, last = facts("td-bias"), every[-1]
+        slack = 1 + 2 * Z * math.sqrt(2 / start["runs"])
+        assert start["td_mean"] + Z * math.sqrt(start["td_variance"] / start["runs"]) < 0.5
+        assert slack * start["td_variance"] < start["mc_variance"]
+        assert (np.diff([f["td_mean"] for f in every[:-1]]) > 0).all()
+        assert abs(last["td_mean"] - 0.5) < Z * math.sqrt(last["td_variance"] / last["runs"])
+        assert last["td_variance"] > slack * last["mc_variance"]
+        assert start["loan_mc"] == 0 < start["loan_td"]
+
+    @everywhere("reach")
+    def test_how_far_back_a_reward_reaches(self, at):
+        td, n_step, traced, mc = (row[1:] for row in result("reach", at).figures[0].rows)
+        assert td == (1, 0, 0)
+        assert facts("reach", at)["reached"] == {1: "s1", 2: "s1, s2", 3: "s1, s2", 4: "s1, s2, s3"}[at]
+        assert traced == approx((1, 0.45 + 0.45**2, 0.45**3))
+        assert (n_step == approx(mc)) == (at == 4)
+
+    def test_a_middling_n_is_best_and_a_longer_one_wants_a_smaller_alpha(self):
+        f, lines = facts("between"), result("between").figures[0].series[:3]
+        # Sutton & Barto's Figure 7.2, recomputed; one run has a standard deviation of 0.02 to 0.06.
+        error = Z * 0.06 / math.sqrt(f["runs"])
+        assert (f["short_error"], f["middle_error"]) == approx((0.3445, 0.2610), abs=error)
+        assert f["middle_error"] + 2 * error < min(f["short_error"], f["long_error"])
+        assert (np.diff([line.y.argmin() for line in lines]) < 0).all()
+
+    def test_lambda_runs_from_td0_through_something_better(self):
+        one_step, *_, traced = result("between", 0).figures[0].series
+        assert traced.y == approx(one_step.y)
+        best = {lam: facts("between", lam)["lambda_error"] for lam in (0, 0.8, 1)}
+        assert best[0.8] + 2 * Z * 0.06 / math.sqrt(200) < min(best[0], best[1])
+
+    def test_replacing_traces_are_stable_where_accumulating_ones_are_not(self):
+        method = "td-lambda:lambda=0.9,alpha=1"
+        found = compare("random-walk-19", [method, f"{method},trace=replacing"], runs=20, episodes=10)
+        accumulating, replacing = (each.rms[-1] for each in found.methods.values())
+        assert replacing < 1 and accumulating > 100
+
+
+class TestOffPolicy:
+    @everywhere("ratios")
+    def test_the_ratio_is_a_product_over_the_episode(self, at):
+        f = facts("ratios", at)
+        assert (f["rights"], f["lefts"], f["return"]) == (4, 1, 1)
+        assert f["rho"] == f["weighted"] == approx((2 * at) ** 4 * (2 - 2 * at))
+        assert facts("ratios")["rho"] > 1
+
+    @everywhere("ordinary-weighted")
+    def test_ordinary_is_unbiased_and_weighted_has_less_error(self, at):
+        f = facts("ordinary-weighted", at)
+        assert f["value"] == approx((1 - (3 / 7) ** 3) / (1 - (3 / 7) ** 6))  # the gambler's ruin
+        assert abs(f["ordinary_mean"] - f["value"]) < Z * math.sqrt(f["ordinary_variance"] / f["runs"])
+        assert f["weighted_most"] <= 1 + 1e-12 < f["ordinary_most"]
+        assert 2 * f["weighted_mse"] < f["ordinary_mse"]
+
+    def test_weighted_starts_at_the_behaviours_value_and_its_bias_goes(self):
+        every = [facts("ordinary-weighted", n) for n in DEMONSTRATIONS["ordinary-weighted"].positions]
+        assert abs(every[0]["weighted_mean"] - 0.5) < Z * 0.5 / math.sqrt(every[0]["runs"])
+        bias = [f["value"] - f["weighted_mean"] for f in every]
+        assert (np.diff(bias) < 0).all() and abs(bias[-1]) < bias[0] / 100
+
+    @everywhere("infinite-variance")
+    def test_the_variance_is_finite_only_if_the_series_shrinks(self, at):
+        f = facts("infinite-variance", at)
+        assert f["variance"] == ("infinite" if at <= 0.9 else approx(0.1 / (at - 0.9) - 1))
+        assert (f["growth"] < 1) == (at > 0.9)
+        assert set(series("infinite-variance", at, "Weighted").y.round(9)) <= {0, 1}
+        assert f["weighted_error"] == 0
+        if at > 0.9:
+            assert max(1 - f["lowest"], f["highest"] - 1) < Z * math.sqrt(f["variance"] / f["episodes"])
+
+    def test_ordinary_runs_stay_scattered_and_jump(self):
+        f, runs = facts("infinite-variance"), result("infinite-variance").figures[0].series[:10]
+        assert f["lowest"] > 0 and f["highest"] - f["lowest"] > 0.2
+        assert max(np.diff(run.y)[np.array(run.x[1:]) > 1000].max() for run in runs) > 0.3
+
+
+class TestBatch:
+    @everywhere("ab")
+    def test_mc_fits_the_returns_and_td_the_model(self, at):
+        f, model = facts("ab", at), result("ab", at).figures[0]
+        assert (f["mc"], f["td"], f["B"]) == approx((0, at / 8, at / 8))
+        assert (model.values["A"], model.values["B"]) == approx((at / 8, at / 8))
+        assert f["mc_misfit"] == approx(at * (1 - at / 8))
+        assert f["td_misfit"] == approx(f["mc_misfit"] + (at / 8) ** 2)
+        assert [(edge["from"], edge["to"]) for edge in model.world["edges"]] == [(0, 1), (1, 2)]
+
+    @everywhere("replay")
+    def test_summed_increments_converge_only_below_a_quarter(self, at):
+        f, summed, resampled = facts("replay", at), *result("replay", at).figures[0].series[:2]
+        assert summed.y == approx(0.75 - 0.75 * (1 - 8 * at) ** summed.x)
+        assert f["limit"] == approx(0.25)
+        assert (abs(f["factor"]) < 1) == (at < 0.25)
+        assert resampled.y.min() >= 0 and resampled.y.max() <= 1
+        assert np.ptp(resampled.y[-10:]) > at / 2
+
+    def test_resampling_converges_if_alpha_shrinks(self):
+        episodes, passes = kit.typed("A,0,B,0\nB,1 ×6\nB,0", 1), 500
+        found = estimate(episodes, f"batch-td:replay=resampled,alpha=1/n,passes={passes}").values["B"]
+        assert abs(found - 0.75) < Z * math.sqrt(0.75 * 0.25 / (8 * passes))
+
+    @everywhere("efficiency")
+    def test_the_fitted_model_gets_most_from_the_data_and_replay_reads_most(self, at):
+        f, rows = facts("efficiency", at), result("efficiency", at).figures[2].rows
+        methods = f"td0:alpha={f['alpha']}", "batch-mc", "certainty-equivalence"
+        *others, model = (each.final_rms for each in kit.experiment("random-walk", methods, f["runs"], at))
+        assert [f[f"{name}_error"] for name in ("td", "mc", "model")] == approx(
+            np.mean([*others, model], axis=1)
+        )
+        for other in others:
+            assert (other - model).mean() > Z * (other - model).std() / math.sqrt(f["runs"])
+        assert [row[2] for row in rows] == [f["steps"]] * 3 + [f["steps"] * f["passes"]]
+        assert f["passes"] > 100
+        episodes, replayed = (
+            sample_episodes(build_problem("random-walk"), at),
+            series("efficiency", at, "Batch TD", 1),
+        )
+        assert estimate(episodes, replayed.method).values == approx(estimate(episodes, methods[2]).values)
+
+
+class TestSideBySide:
+    def test_only_dp_needs_a_model(self):
+        assert isinstance(result("no-model", "DP").figures[0], Refusal)
+        for family in "MC", "TD":
+            values = result("no-model", family).figures[0].values
+            # The end states are visited in 60% of the episodes.
+            assert {s: values[s] for s in WALK} == approx(WALK, abs=Z * 0.5 / math.sqrt(0.6 * 500))
+
+    def test_only_mc_needs_an_ending(self):
+        f = facts("continuing")
+        assert isinstance(result("continuing", "MC").figures[0], Refusal)
+        top_row = [3.3, 8.8, 4.4, 5.3, 1.5]  # Sutton & Barto's Example 3.5
+        # Targets vary by less than 3, and α has fallen to about 1/500, so TD's error is about 3 √(α/2).
+        for family, error in ("DP", 0.05), ("TD", Z * 3 * math.sqrt(0.001)):
+            values = result("continuing", family).figures[0].values
+            assert [values[f"r0c{c}"] for c in range(5)] == approx(top_row, abs=error)
+        short = np.average(np.arange(1, 11), weights=0.9 ** np.arange(10))
+        assert abs(f["dropped"] - short) < Z * 3 / math.sqrt(0.65 * 500_000)
+        assert (round(short, 2), f["loop_value"]) == approx((4.65, 10))
+
+    def test_only_mc_survives_aliasing(self):
+        f = facts("aliased")
+        assert (f["value"], f["other"], f["blend"], f["mc"]) == approx((1, 0, 0.5, 1))
+        assert abs(f["dp"] - 0.5) < Z * 0.5 / math.sqrt(f["episodes"])
+        assert abs(f["td"] - 0.5) < Z * 0.5 * math.sqrt(f["episodes"] ** -0.7 / 2)
+        assert (f["corridor_first"], f["corridor_every"]) == (2, 1.5)
+        for family in "DP", "MC", "TD":
+            assert result("aliased", family).figures[0].values[0] == f[family.lower()]
+
+    def test_all_converge_but_td_with_a_constant_alpha(self):
+        def errors(family, which=0):
+            line = result("converges", family).figures[0].series[which]
+            return np.interp([100, 1000, 10_000], line.x, line.y)
+
+        dp = result("converges", "DP").figures[0].series[0].y
+        assert dp[22:100] / dp[20:98] == approx(0.75, rel=1e-3)  # cos²(π/6), over two sweeps
+        assert dp[-1] < 1e-11
+        # A run's error varies by about 60% of its mean, and there are 100 runs.
+        slack = Z * 0.06 * math.sqrt(2)
+        assert errors("MC")[2] / errors("MC")[0] == approx(0.1, rel=slack)
+        assert errors("TD")[2] / errors("TD")[1] < 1 - slack
+        assert errors("TD", 1)[2] / errors("TD", 1)[1] == approx(1, abs=slack)
+
+    def test_only_first_visit_mc_is_unbiased_and_only_given_a_visit(self):
+        f = facts("unbiased")
+        dp, mc, td = (result("unbiased", family).figures[0].series[0] for family in ("DP", "MC", "TD"))
+        assert dp.low is None
+        assert (np.abs(mc.y) < Z * mc.se).all() and (td.y < -Z * td.se).all()
+        assert (f["visited"], f["as_zero"]) == approx((0.6, 0.5), abs=Z * 0.5 / math.sqrt(f["runs"]))
+
+    def test_only_td_learns_before_the_end(self):
+        f = facts("before-the-end")
+        assert (f["dp_changed"], f["mc_changed"], f["td_changed"]) == (14, 0, f["visited"])
+        assert f["step"] == f["length"] - 1
+        assert [result("before-the-end", m).figures[0].values.any() for m in ("MC", "TD")] == [False, True]
+
+    @everywhere("divergence")
+    def test_w_to_2w_diverges_only_off_policy(self, at):
+        f, (off, on) = facts("divergence", at), result("divergence", at).figures[0].series
+        factor = 1 + 0.05 * (2 * at - 1)
+        assert off.y == approx(factor**off.x)
+        assert (f["off"] > 1) == (at > f["threshold"]) == (at > 0.5)
+        # An episode takes w to 0.8 × factor × w + 0.1.
+        assert on.y[-1] == approx(0.1 / (1 - 0.8 * factor), abs=1e-6)
+        assert (f["on"], f["on_second"]) != approx(
+            (f["first_value"], f["second_value"]), abs=1e-3
+        ) or at == 0.5
