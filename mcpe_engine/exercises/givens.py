@@ -113,7 +113,7 @@ def listed(walks: Sequence[Walk]) -> list[Block]:
         steps = ", ".join(f"{s}, {given(r)}" for s, r in zip(walk.states, walk.rewards, strict=True))
         ending = END if walk.cut_off_in is None else f"{walk.cut_off_in} (cut off)"
         lines.append(f"{f'Episode {number}:  ' * (len(walks) > 1)}{steps}, {ending}")
-    return [Listing(lines), Paragraph("The number after a state is the reward paid on leaving it.")]
+    return [Listing(lines), Paragraph("Each number is the reward for leaving that state.")]
 
 
 @lru_cache(maxsize=64)

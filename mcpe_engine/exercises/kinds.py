@@ -26,22 +26,21 @@ _MOST_DENOMINATOR = 64
 
 class Kind(NamedTuple):
     title: str
-    topic: str
     draw: Callable[[Draws, int], Solver]
 
 
 KINDS = {
-    "returns": Kind("Returns", "Monte Carlo", draw_returns),
-    "first-visit": Kind("First-visit MC", "Monte Carlo", partial(draw_averages, "first-visit")),
-    "every-visit": Kind("Every-visit MC", "Monte Carlo", partial(draw_averages, "every-visit")),
-    "incremental": Kind("Incremental MC", "Monte Carlo", updates.draw_incremental),
-    "constant-alpha": Kind("Constant-α MC", "Monte Carlo", updates.draw_constant_alpha),
-    "td0": Kind("TD(0)", "Bootstrapping", updates.draw_td),
-    "dp": Kind("DP sweep", "Bootstrapping", draw_sweeps),
-    "importance": Kind("Importance weights", "Off-policy", draw_importance),
-    "batch": Kind("Batch MC against batch TD", "Bootstrapping", draw_batch),
-    "bias-variance": Kind("Bias, variance and MSE", "Judging methods", draw_statistics),
-    "which-method": Kind("Which method?", "Judging methods", draw_suitability),
+    "returns": Kind("Returns", draw_returns),
+    "first-visit": Kind("First-visit MC", partial(draw_averages, "first-visit")),
+    "every-visit": Kind("Every-visit MC", partial(draw_averages, "every-visit")),
+    "incremental": Kind("Incremental MC", updates.draw_incremental),
+    "constant-alpha": Kind("Constant-α MC", updates.draw_constant_alpha),
+    "td0": Kind("TD(0)", updates.draw_td),
+    "dp": Kind("DP sweep", draw_sweeps),
+    "importance": Kind("Importance weights", draw_importance),
+    "batch": Kind("Batch MC against batch TD", draw_batch),
+    "bias-variance": Kind("Bias, variance and MSE", draw_statistics),
+    "which-method": Kind("Which method?", draw_suitability),
 }
 
 

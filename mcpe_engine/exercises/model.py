@@ -119,7 +119,8 @@ class Key:
     def replay(self) -> Scene | None:
         """The scene that shows the working on the Step page, if there is one."""
         scene = self.solver.replay() if self.solver else None
-        return scene and scene.changed(notation=self.notation)
+        # Unlike `changed`, this leaves the other pages' sections unset, so opening it keeps them.
+        return scene and scene.model_copy(update={"notation": self.notation})
 
 
 class Exercise(NamedTuple):

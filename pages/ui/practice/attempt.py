@@ -1,19 +1,20 @@
 """One question being worked on: the answers, their check, the hints and the solution."""
 
 import secrets
+from functools import partial
 
 import streamlit as st
 
 from mcpe_engine.exercises.kinds import generate
 from mcpe_engine.exercises.marking import Marks, mark
-from mcpe_engine.exercises.model import Exercise, Key
+from mcpe_engine.exercises.model import Exercise
 from mcpe_engine.exercises.progress import Attempt
 from mcpe_engine.scenes.practice import VARIANTS
 from mcpe_engine.worked.document import Working
 from pages.ui import state
 from pages.ui.practice.form import answers_in, show_question
 from pages.ui.practice.progress import load_progress, save_progress, show_progress
-from pages.ui.solve.document import show_blocks, show_document
+from pages.ui.solve.document import show_blocks
 from pages.ui.text import plain
 
 HINTS = 3
@@ -36,11 +37,9 @@ def show_attempt() -> None:
         # A cell's tick or cross goes as soon as the cell is changed.
         now, checked = attempt.answers | answers_in(question, name), attempt.checked or {}
         verdicts = {c: v for c, v in marks.verdicts.items() if now.get(c) == checked.get(c)} if marks else {}
-        answers = show_question(question, name, attempt.answers, verdicts)
-        if answers != attempt.answers:
-            attempt.answers = answers
-            progress.keep(name, attempt)
-            save_progress(progress)
+        show_question(
+            question, name, attempt.answers, verdicts, on_change=partial(_act, "Type", name, exercise)
+        )
         _show_buttons(name, exercise, attempt, is_done=attempt.solution_shown or bool(marks and marks.right))
         if marks:
             _show_feedback(marks)
@@ -48,7 +47,7 @@ def show_attempt() -> None:
             st.caption(f"Write 3/4, 0.75 or 0,75. Within {key.tolerance} is right.")
     with beside:
         if attempt.solution_shown:
-            _show_solution(key)
+            _show_solution(exercise)
         elif attempt.hints:
             with st.container(key="practice-hints"):
                 hints = enumerate(key.hints()[: attempt.hints], 1)
@@ -77,6 +76,7 @@ def _show_buttons(name: str, exercise: Exercise, attempt: Attempt, is_done: bool
 
 
 def _act(action: str, name: str, exercise: Exercise) -> None:
+    """Whatever the action, the answers as they now stand are kept."""
     progress, kind = load_progress(), state.scene().practice.kind
     attempt = progress.attempts.get(name, Attempt())
     attempt.answers = answers_in(exercise.question, name)
@@ -85,7 +85,7 @@ def _act(action: str, name: str, exercise: Exercise) -> None:
         progress.count(kind, attempt, mark(*exercise, attempt.answers))
     elif action == "Hint":
         attempt.hints += 1
-    else:
+    elif action == "Solution":
         attempt.solution_shown = True
         progress.count(kind, attempt, None)
     progress.keep(name, attempt)
@@ -104,7 +104,8 @@ def _show_feedback(marks: Marks) -> None:
         st.warning(f"{count}{likely} {plain(marks.message)}", icon=":material/lightbulb:")
 
 
-def _show_solution(key: Key) -> None:
+def _show_solution(exercise: Exercise) -> None:
+    question, key = exercise
     replay = key.replay()
     with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
         st.markdown("**Worked solution**", width="content")
@@ -112,4 +113,5 @@ def _show_solution(key: Key) -> None:
             # Typed episodes need no world, so the student's own stays where it is.
             kept = {"world": state.scene().world} if replay.step.episodes else {}
             state.open_scene(replay.model_copy(update=kept))
-    show_document(key.solution())
+    answer = question.answer_blocks(key.shown()) if question.blanks else []
+    show_blocks(*answer, *key.solution().blocks)

@@ -1,6 +1,6 @@
 """Shows a question and collects its answers. It is never given the key."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import streamlit as st
@@ -28,6 +28,7 @@ def show_question(
     saved: Answers | None = None,
     verdicts: Mapping[str, str] | None = None,
     disabled: bool = False,
+    on_change: Callable[[], None] | None = None,
 ) -> dict[str, str]:
     """What has been filled in, by id. `saved` fills the fields when they first appear."""
     saved, verdicts = saved or {}, verdicts or {}
@@ -38,15 +39,16 @@ def show_question(
             st.session_state[widget_key(key, cell)] = text if text in options.get(cell, [text]) else None
 
     def field(cell: str) -> dict[str, Any]:
-        return {"key": widget_key(key, cell), "disabled": disabled}
+        return {"key": widget_key(key, cell), "disabled": disabled, "on_change": on_change}
 
     st.html(_STYLE)
     show_blocks(*question.prompt)
     for number, table in enumerate(question.tables):
         with st.container(key=f"mcpe-answers-{key}-{number}", gap="xsmall"):
             _show_table(table, {b.id: field(b.id) for b in question.blanks}, verdicts)
-    for choice in question.choices:
-        _show_choice(choice, field(choice.id), verdicts.get(choice.id, ""))
+    for number, choice in enumerate(question.choices):
+        with st.container(key=f"mcpe-choice-{key}-{number}"):
+            _show_choice(choice, field(choice.id), verdicts.get(choice.id, ""))
     for each in question.written:
         st.text_area(plain(each.label), max_chars=MOST_WRITTEN_CHARACTERS, **field(each.id))
     return answers_in(question, key)
