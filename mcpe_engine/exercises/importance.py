@@ -142,7 +142,7 @@ class Reweighting(Solver):
         ]
         tables = [
             AnswerTable(["Episode", "ρ", "G"], samples),
-            AnswerTable(["", f"V({self.state})"], estimates),
+            AnswerTable(["Method", f"V({self.state})"], estimates),
         ]
         return Question("Importance sampling", [Paragraph(ask), *steps], tables)
 

@@ -46,7 +46,7 @@ class Statistics(Solver):
             Paragraph(f"Find their bias, variance and mean squared error. Every mean divides by {count}."),
         ]
         rows: list[list[str | Blank]] = [[label, Blank(cell, label)] for cell, label in _LABELS.items()]
-        return Question(_TITLE, prompt, [AnswerTable(["", "Answer"], rows)])
+        return Question(_TITLE, prompt, [AnswerTable(["Measure", "Answer"], rows)])
 
     def possible_mistakes(self) -> list[str]:
         return givens.mistake_keys("statistics")
