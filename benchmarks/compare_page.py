@@ -28,8 +28,8 @@ WATCH = """() => {
   const drawn = () => {
     const plot = document.querySelector(".js-plotly-plot .scatterlayer");
     if (plot) return [...plot.querySelectorAll("path")].map((path) => path.getAttribute("d")).join();
-    const roots = [...document.querySelectorAll('[class*="st-key-compare-map"] *')].map((each) => each.shadowRoot);
-    return roots.map((root) => root?.querySelector("svg")?.textContent ?? "").join("");
+    const hosts = [...document.querySelectorAll('[class*="st-key-compare-map"] *')];
+    return hosts.map((host) => host.shadowRoot?.querySelector("svg")?.textContent ?? "").join("");
   };
   const before = drawn();
   window.redrawn = new Promise((resolve) => {

@@ -5,6 +5,9 @@ import streamlit as st
 from mcpe_engine.experiments.figures import figure_shown
 from pages.ui import state
 from pages.ui.compare import bias_view, controls, curves_view, maps_view, sweep_view
+from pages.ui.compare.variations import variations_in_words
+from pages.ui.lecture.adding import add_button
+from pages.ui.text import plain
 
 VIEWS = {
     "maps": ("Maps", maps_view.show),
@@ -13,6 +16,7 @@ VIEWS = {
     "sweep": ("Sweep α", sweep_view.show),
 }
 
+st.html(controls.STYLE)
 controls.open_linked_figure()
 with st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"):
     st.segmented_control(
@@ -25,7 +29,11 @@ with st.container(horizontal=True, horizontal_alignment="distribute", vertical_a
     )
     controls.figure_buttons()
 controls.experiment_row()
-caption = st.container()  # always there, so that what follows keeps its place and is not drawn anew
-if figure := figure_shown(state.scene()):
-    caption.markdown(f"**{figure.title}.** {figure.caption}")
-VIEWS[state.scene().compare.view][1](state.scene())
+scene = state.scene()
+with st.container():  # always there, so that what follows keeps its place and is not drawn anew
+    if figure := figure_shown(scene):
+        st.markdown(f"**{figure.title}.** {figure.caption}")
+    if varied := variations_in_words(scene.world):
+        st.markdown(plain(varied))
+VIEWS[scene.compare.view][1](scene)
+add_button()

@@ -49,12 +49,11 @@ def method_picker(
         st.selectbox(
             label,
             list(dict.fromkeys([*names, *([method.name] if method else [])])),
-            index=None,
+            index=0 if method else None,
             format_func=lambda name: CATALOGUE[name].title,
             key=f"{key}.name",
             on_change=lambda: change(lambda: _switched(method, st.session_state[f"{key}.name"])),
             placeholder="Choose a method",
-            required=method is not None,
             width=300,
         )
         if method:

@@ -26,8 +26,9 @@ _jobs = Jobs()
 
 def run_experiment(experiment: Experiment, *, key: str) -> Comparison | None:
     """The result, which is shared and must not be changed, or None while a progress bar stands in."""
-    work = 0.0 if _jobs.find(experiment, _watcher(key)) else experiment.work()
-    heavy = LIGHT_WORK < work <= BUDGET  # more than that is refused at once, so it need not queue
+    is_new = _jobs.find(experiment, _watcher(key)) is None
+    # What is over the budget is refused at once, so it need not queue.
+    heavy = is_new and experiment.work() > LIGHT_WORK and experiment.sampling_work() <= BUDGET
     threads = max(1, available_cores() // HEAVY_AT_ONCE) if heavy else None
     return run_work(
         experiment, lambda progress: experiment.run(progress, BUDGET, threads), key=key, heavy=heavy

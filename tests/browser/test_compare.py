@@ -94,7 +94,7 @@ def test_rewards_can_change_and_states_be_aliased_in_any_world(page, server):
         box = page.get_by_role("combobox", name="States that look alike").first
         box.fill(name)
         page.get_by_role("option", name=name, exact=True).click()
-    expect(page.get_by_role("button", name="World: changing, aliased")).to_be_visible()
+    expect(page.get_by_text("B and D look alike.")).to_be_visible()
 
 
 def test_every_view_fits_a_phone(new_page, server):

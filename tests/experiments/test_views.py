@@ -11,6 +11,7 @@ from mcpe_engine.estimation import estimate
 from mcpe_engine.experiments.comparison import compare
 from mcpe_engine.experiments.curves import curve_series, round_at, statistics_table
 from mcpe_engine.experiments.maps import maps_of
+from mcpe_engine.experiments.request import Experiment
 from mcpe_engine.experiments.series import bin_edges, histogram, with_interval
 from mcpe_engine.experiments.sweeps import plan_sweep, shared_alpha, with_alpha
 from mcpe_engine.experiments.views import experiment_for
@@ -113,3 +114,10 @@ def test_the_largest_settings_keep_a_result_small(view):
     settings = {"view": view, "methods": methods, "runs": 100_000, "measure": "mse", "averaged": True}
     experiment = experiment_for(Scene().changed(world="blackjack", compare=settings))
     assert experiment.snapshots * len(methods) * experiment.runs * 8 < 50e6
+
+
+def test_the_guess_at_dps_work_is_near_the_sweeps_that_it_takes():
+    for world in "gridworld-4x4", "gridworld-5x5", "random-walk-19":
+        guessed = Experiment(world, ("dp",))
+        sweeps = guessed.run().methods["dp"].checkpoints[-1]
+        assert 1 / 3 < guessed.work() / Experiment(world, (f"dp:sweeps={sweeps}",)).work() < 3

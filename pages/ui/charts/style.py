@@ -112,6 +112,7 @@ def figure(traces: list[Trace], x: dict[str, Any], y: dict[str, Any], **layout: 
         "template": {"layout": {"hoverlabel": {"namelength": -1}}},  # Streamlit merges its theme into this
         "margin": {"l": 8, "r": 12, "t": 28, "b": 8},
         "legend": {"orientation": "h", "yref": "container", "y": 0, "yanchor": "bottom", "x": 0},
+        "modebar": {"color": NEUTRAL, "bgcolor": "rgba(0,0,0,0)"},
         "showlegend": True,
         "hovermode": "closest",
         "dragmode": False,  # a finger on a chart scrolls the page

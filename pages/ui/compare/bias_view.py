@@ -49,12 +49,16 @@ def show(scene: Scene) -> None:
 
 def _summary(comparison: Comparison, name: str, at: int | None) -> None:
     s, results = state_index(comparison.problem, name), curves.sampled(comparison)
-    table = ["| Method | Bias | Variance | MSE | Runs with an estimate |", "|---|--:|--:|--:|--:|"]
-    theories = []
+    table = ["| Method | Bias | Variance | MSE |", "|---|--:|--:|--:|"]
+    theories, shares = [], []
     for result in results:
         k = curves.snapshot_at(result, at)
         cells = [result.method.label, *(_with_error(result, measure, k, s) for measure in _SPLITS)]
-        table.append(f"| {' | '.join(map(plain, cells))} | {100 * result.share[k, s]:.4g}% |")
+        table.append(f"| {' | '.join(map(plain, cells))} |")
+        if result.share[k, s] < 1:
+            shares.append(
+                f"{result.method.label} has an estimate in {100 * result.share[k, s]:.5g}% of runs."
+            )
         if known := curves.theory_of(comparison, result, name):
             variance = "" if known.variance is None else f", variance {show_number(known.variance[k])}"
             here = f" Here that is bias {show_number(known.bias[k])}{variance}." * bool(
@@ -70,14 +74,12 @@ def _summary(comparison: Comparison, name: str, at: int | None) -> None:
         )
     numbers, words = st.columns([3, 2])
     numbers.markdown("\n".join(table))
-    words.markdown(plain(facts))
-    words.caption(
-        plain(
-            "\n".join(
-                [*theories, "± is one standard error. A normal curve has the theory's mean and variance."]
-            )
-        )
+    numbers.caption(
+        plain(" ".join(["± is one standard error.", *(shares or ["Every run has an estimate."])]))
     )
+    words.markdown(plain(facts))
+    if theories:
+        words.caption(plain("\n".join(theories)))
 
 
 def _with_error(result: MethodResult, measure: str, k: int, s: int) -> str:

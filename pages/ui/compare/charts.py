@@ -77,7 +77,7 @@ def distribution_chart(comparison: Comparison, state: str, at: int | None = None
         )
         known = curves.theory_of(comparison, result, state)
         if known and known.variance is not None and 0 < known.variance[k] < np.inf and not bells:
-            name = f"Normal curve for {label}" if len(results) > 1 else "Normal curve"
+            name = f"Normal approximation{f' to {label}' * (len(results) > 1)}"
             bells.append(normal_shares(name, exact + known.bias[k], known.variance[k], edges))
     title = f"{comparison.runs:,} runs, after {curves.after(results[0], now[0])}"
     chart = histogram_chart(title, histograms, f"Estimate of V({state})", exact=exact, theory=bells)

@@ -13,9 +13,11 @@ from mcpe_engine.experiments.sweeps import SWEEPABLE
 from mcpe_engine.scenes.compare import MOST_EPISODES, MOST_METHODS, MOST_RUNS
 from pages.ui import state
 from pages.ui.compare.variations import variations_button
+from pages.ui.components import bundle
 from pages.ui.methods import method_picker
 from pages.ui.text import input_errors
 
+STYLE = f"<style>{bundle('compare/compare.css')[1]}</style>"
 _FIGURE_PARAMETER = "figure"
 _CHIPS_IN_VIEW = 4
 
@@ -114,22 +116,18 @@ def _size_button() -> None:
         f"{view.runs:,} run{'s' * (view.runs > 1)} of {view.episodes:,} episode{'s' * (view.episodes > 1)}"
     )
     with st.popover(label, key="compare.size", icon=":material/tune:"):
-        st.number_input(
-            "Runs", 1, MOST_RUNS, step=100, required=True, width=300, **state.bind("compare.runs")
-        )
+        st.number_input("Runs", 1, MOST_RUNS, step=100, width=300, **state.bind("compare.runs"))
         st.number_input(
             "Episodes in each run",
             1,
             MOST_EPISODES,
             step=100,
-            required=True,
             **state.bind("compare.episodes"),
         )
         st.number_input(
             "Seed",
             0,
             2**32 - 1,
-            required=True,
             help="Another seed draws other episodes.",
             **state.bind("seed"),
         )

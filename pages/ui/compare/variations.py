@@ -6,26 +6,34 @@ from typing import Any
 import streamlit as st
 
 from mcpe_engine.problems.loading import build_problem, spec_of
-from mcpe_engine.problems.spec import ProblemSpec
+from mcpe_engine.problems.names import listed
+from mcpe_engine.problems.spec import ProblemSpec, World
 from mcpe_engine.problems.variations import varied
 from pages.ui import state
 from pages.ui.compare.widgets import tied
 
+_GROUPS_NAMED = 3
 _BEHAVIOURS = {"same": "The policy itself", "uniform": "Uniform", "own": "This world's own"}
 
 
 def variations_button() -> None:
     spec = spec_of(state.scene().world)
-    active = [name for name, on in (("changing", spec.change), ("aliased", spec.aliased)) if on]
-    label = f"World: {', '.join(active)}" if active else "Vary the world"
-    drawer = st.popover(label, key="compare.vary", on_change="rerun")
+    drawer = st.popover("Vary the world", key="compare.vary", on_change="rerun")
     if drawer.open:
         with drawer, st.container(width=320):
             gamma = tied("compare.gamma", float(spec.gamma), lambda gamma: _vary(gamma=gamma))
-            st.number_input("Discount γ", 0.0, 1.0, step=0.05, format="%g", required=True, **gamma)
+            st.number_input("Discount γ", 0.0, 1.0, step=0.05, format="%g", **gamma)
             _change(spec)
             _aliasing(spec)
             _behaviour(spec)
+
+
+def variations_in_words(world: World) -> str:
+    spec = spec_of(world)
+    change = [f"Rewards change after episode {spec.change.after:,}."] if spec.change else []
+    groups = [f"{listed(group[:-1])} and {group[-1]} look alike." for group in spec.aliased[:_GROUPS_NAMED]]
+    more = ["So do the states of other groups."] * (len(spec.aliased) > _GROUPS_NAMED)
+    return " ".join([*change, *groups, *more])
 
 
 def _vary(**fields: Any) -> None:
@@ -43,17 +51,27 @@ def _change(spec: ProblemSpec) -> None:
     change = spec.change.model_dump()
 
     def field(name: str, value: float) -> dict[str, Any]:
-        edit = tied(f"compare.change.{name}", value, lambda new: _vary(change=change | {name: new}))
-        return edit | {"required": True}
+        return tied(f"compare.change.{name}", value, lambda new: _vary(change=change | {name: new}))
 
     with st.container(horizontal=True, gap="xsmall", wrap=False):
         st.number_input("After episode", 1, 10**9, **field("after", change["after"]))
         st.number_input("Multiply by", format="%g", step=0.5, **field("scale", float(change["scale"])))
         st.number_input("Then add", format="%g", step=0.5, **field("add", float(change["add"])))
-    for place, (name, reward) in enumerate(change["entering"].items()):
-        st.text(f"But entering {name} then pays {reward:g}.")
-        if place == 2:
-            break
+    # A file may name several states; the first can be edited here, and the others are kept.
+    (name, reward), *others = list(change["entering"].items()) or [("", 0.0)]
+
+    def enter(name: str, reward: float) -> None:
+        _vary(change=change | {"entering": dict([(name, reward)] * bool(name) + others)})
+
+    with st.container(horizontal=True, gap="xsmall", wrap=False):
+        st.selectbox(
+            "But entering",
+            ["", *build_problem(state.scene().world).states],
+            format_func=lambda name: name or "No exception",
+            **tied("compare.change.state", name, lambda new: enter(new, reward)),
+        )
+        pays = tied("compare.change.reward", float(reward), lambda new: enter(name, new))
+        st.number_input("Then pays", format="%g", step=1.0, disabled=not name, **pays)
 
 
 def _aliasing(spec: ProblemSpec) -> None:

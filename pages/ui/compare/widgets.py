@@ -118,7 +118,7 @@ def step_button(scene: Scene, comparison: Comparison, at: int | None = 0, hint: 
         method = st.selectbox(
             "Method", results, format_func=lambda text: results[text].method.label, width=300
         )
-        run = st.number_input("Run", 1, scene.compare.runs, required=True, width=300)
+        run = st.number_input("Run", 1, scene.compare.runs, width=300)
         if hint:
             st.caption(plain(hint), width=300)
         if st.button("Step through this run", type="primary", key="compare.open.go"):
