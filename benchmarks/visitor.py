@@ -15,6 +15,10 @@ from websockets.asyncio.client import connect
 
 PATIENCE_SECONDS = 120
 CACHED_MESSAGES = 8
+LATER_REQUESTS = 19
+"""Chromium goes on to fetch this many small scripts and fonts for Step; one small file stands in for them."""
+_LENGTH = re.compile(rb"content-length: (\d+)")
+_ASSET = re.compile(rb'"\./(static/[^"]+)"')
 _OWNER = re.compile(rb"owned-by-(\d{4})")
 
 
@@ -37,6 +41,7 @@ class Visitor:
         """Seconds until the page is complete."""
         started = time.perf_counter()
         self._page, self._query = page, query
+        await self._download_the_page()
         self._socket = await connect(
             f"ws://127.0.0.1:{self.port}/_stcore/stream",
             proxy=None,
@@ -48,6 +53,24 @@ class Visitor:
         shared = {key: json.dumps(value) for key, value in (stored or {}).items()}
         await self.trigger("mcpe-keep", "report", {"shared": shared})
         return time.perf_counter() - started
+
+    async def _download_the_page(self) -> None:
+        reader, writer = await asyncio.open_connection("127.0.0.1", self.port, limit=2**22)
+
+        async def get(path: str, encoding: str = "gzip") -> bytes:
+            """Left packed: the user's device would unpack it, not the server's cores."""
+            headers = f"Host: 127.0.0.1:{self.port}\r\nAccept-Encoding: {encoding}"
+            writer.write(f"GET /{path} HTTP/1.1\r\n{headers}\r\n\r\n".encode())
+            head = await reader.readuntil(b"\r\n\r\n")
+            if not head.startswith(b"HTTP/1.1 200"):
+                self.errors.append(f"/{path}: {head[:30]!r}")
+            return await reader.readexactly(int(_LENGTH.findall(head)[0]))
+
+        async with asyncio.timeout(PATIENCE_SECONDS):
+            assets = [asset.decode() for asset in _ASSET.findall(await get(self._page, "identity"))]
+            for path in [*assets, "_stcore/health", "_stcore/host-config", *assets[-1:] * LATER_REQUESTS]:
+                await get(path)
+        writer.close()
 
     async def close(self) -> None:
         await self._socket.close()

@@ -8,6 +8,7 @@ import sys
 import sysconfig
 import tomllib
 import venv
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import get_args
 
@@ -86,7 +87,8 @@ def test_mcpe_app_runs_from_any_folder(package, source, python, tmp_path):
 
     command = [python.parent / "mcpe", "app", "--headless"]
     with Server(tmp_path / "log.txt", command=command, port_option="--port", folder=elsewhere) as server:
-        asyncio.run(visit_every_page(server.port))
+        # Once a browser test has run, Playwright's event loop holds this thread.
+        ThreadPoolExecutor(1).submit(asyncio.run, visit_every_page(server.port)).result()
     assert "Traceback" not in server.log.read_text()
 
 
