@@ -13,7 +13,7 @@ slides:
       5. Which to use when (5 minutes)
 
   - title: A return is worked out backwards
-    caption: Each return is a reward plus γ times the return that follows. Ask the room for each number before you show it.
+    caption: Each return is a reward plus γ times the return that follows. Guess each number before it is shown.
     scene: {step: {episodes: "gamma = 0.5\nA,1,B,0,C,4", guess: true}}
 
   - title: Value is the expected return
@@ -69,7 +69,7 @@ slides:
     scene: {world: gridworld-4x4, seed: 6, step: {method: "constant-alpha:alpha=0.5", beside: "td0:alpha=0.5"}}
 
   - title: Make an episode together
-    caption: Press S and let the room steer with the arrow keys. Then guess what each method does with that episode.
+    caption: S starts steering, and the arrow keys move the agent. Then guess what each method does with that episode.
     scene: {world: random-walk, seed: 3, step: {method: "constant-alpha:alpha=0.5,initial=0.5", beside: "td0:alpha=0.5,initial=0.5"}}
 
   - title: Which learns faster?

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
@@ -24,6 +25,7 @@ class Typed:
         self.episodes = episodes
         self.count: int | None = len(episodes)
         self.mean_length = episodes.steps / len(episodes)
+        self.long_length = float(np.diff(episodes.offsets).max())
         self.notes = list(episodes.notes)
 
     def one(self, number: int) -> Episodes:
@@ -44,6 +46,7 @@ class Sampled:
 
     def __init__(self, problem: Problem, scene: Scene, behaviour: bool) -> None:
         self.problem, self.scene, self.behaviour = problem, scene, behaviour
+        self._one = lru_cache(maxsize=4)(lambda number: self._sampled(number, number + 1))
         plan = plan_sampling(problem, scene.horizon, behaviour)
         if plan.mean_length > MOST_MEAN_LENGTH:
             raise InputError(
@@ -51,20 +54,23 @@ class Sampled:
                 f"{MOST_MEAN_LENGTH:,}. {SHORTER}"
             )
         self.mean_length, self.endless, self.notes = plan.mean_length, plan.endless, list(plan.notes)
+        self.long_length = min(3 * plan.mean_length, plan.horizon or np.inf)
         self.steered = {
             each.episode: steered_episode(problem, each, behaviour) for each in scene.step.steered
         }
 
     def one(self, number: int) -> Episodes:
         """In its true states, which are where the agent is drawn."""
-        return self.steered.get(number) or self._sampled(number, number + 1)
+        return self.steered.get(number) or self._one(number)
 
     def observed(self, start: int, stop: int) -> Iterator[Episodes]:
         """Episodes `start` to `stop - 1` as a learner sees them, in lots of bounded size."""
         cuts = {*range(start, stop, int(_STEPS_AT_ONCE // self.mean_length)), stop}
         cuts |= {cut for number in self.steered if start <= number < stop for cut in (number, number + 1)}
         for first, last in pairwise(sorted(cuts)):
-            yield as_observed(self.steered.get(first) or self._sampled(first, last), self.problem)
+            yield as_observed(
+                self.one(first) if last == first + 1 else self._sampled(first, last), self.problem
+            )
 
     def batch(self) -> Episodes:
         size, most = self.scene.step.batch, int(MOST_BATCH_STEPS // self.mean_length)

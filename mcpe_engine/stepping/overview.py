@@ -1,5 +1,6 @@
 """What a player needs once for a timeline: the picture, the methods, the scale and the notes."""
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from mcpe_engine.episodes.model import Episodes
 from mcpe_engine.estimation import estimate
 from mcpe_engine.estimators.learners import Learner
+from mcpe_engine.estimators.methods import parse_method
 from mcpe_engine.explanation import kernel_source, pseudocode, reward_symbol
 from mcpe_engine.numerals import show_number
 from mcpe_engine.problems.drawing import drawing, drawing_of_episodes
@@ -47,18 +49,26 @@ def moves(timeline: Timeline, number: int) -> dict[str, Any]:
 
 
 def _side(timeline: Timeline, side: Side) -> dict[str, Any]:
-    method = side.method
-    steps_from_initial = isinstance(side.start, Learner) and not method.rule.averages
+    method, start = side.method, side.start
+    columns = ({"V_old": "V_old(s)"} if side.reads_old_values else {}) | dict(method.rule.columns)
     return {
         "name": method.name,
         "label": method.label,
-        "columns": dict(method.rule.columns),
+        "columns": columns,
+        "companion": next((name for name in ("z", "V_old") if name in columns), None),
         "pseudocode": pseudocode(method, timeline.scene.notation),
-        "source": kernel_source(method),
-        "initial": listed(side.start.initial[side.seen_as]) if steps_from_initial else None,  # type: ignore[union-attr]
+        "source": _source(method.text),
+        "initial": None
+        if isinstance(start, str) or method.rule.averages
+        else listed(start.initial[side.seen_as]),
         "exact": [listed(values) for values in side.exact],
         "seenAs": side.seen_as.tolist(),
     }
+
+
+@lru_cache(maxsize=64)
+def _source(method: str) -> str:
+    return kernel_source(parse_method(method))
 
 
 def _scale(timeline: Timeline) -> dict[str, float]:

@@ -11,10 +11,11 @@ from mcpe_engine.estimators.kernel import Trace
 from mcpe_engine.estimators.learners import Learner, cost_of_a_step
 from mcpe_engine.stepping.material import Material
 
-MOST_WORK = 50_000_000  # in TD(0) updates, to reach the furthest round
+MOST_WORK = 50_000_000  # in steps sampled and learnt from, to reach the furthest round
 MOST_SWEEPS = 100_000
 MOST_PASSES = 10_000
 MOST_EPISODES = 10_000_000
+_UPDATES_A_STEP = 15  # TD(0) updates that take as long as sampling a step and keeping it
 
 
 def _has_rounds_left(learner: IteratingLearner) -> bool:
@@ -31,7 +32,8 @@ def _work(learner: Learner, material: Material | None) -> float:
     """Of one episode or sweep."""
     if isinstance(learner, SweepLearner) or material is None:
         return 500 + getattr(learner, "work_of_a_round", 0) / 4
-    return material.mean_length * cost_of_a_step(learner.method, len(learner.names), material.mean_length)
+    cost = cost_of_a_step(learner.method, len(learner.names), material.mean_length)
+    return material.mean_length * (1 + (cost - 1) / _UPDATES_A_STEP)
 
 
 class InOrder:

@@ -15,6 +15,7 @@ from mcpe_engine.stepping.windows import chunk, chunk_size, clamped, window
 
 MOST_RECORDED_FRAMES = 20_000
 MOST_RECORDED_CHARACTERS = 20_000_000
+_OPENING_FRAMES = 12
 
 
 class Request(BaseModel):
@@ -51,11 +52,14 @@ def opening(scene: Scene) -> str:
     """All that a player needs to show a scene at its cursor."""
     timeline = timeline_of(scene)
     cursor = _cursor(timeline, scene)
-    size = chunk_size(timeline)
-    chunks = _answer(
-        timeline, Request(kind="window", round=cursor["episode"], frame=cursor["frame"] // size * size)
-    )
+    chunks = _first_chunks(timeline, cursor["episode"], cursor["frame"] // chunk_size(timeline))
     return f'{{"overview":{_overview(timeline)},"cursor":{as_json(cursor)},"chunks":{chunks}}}'
+
+
+@lru_cache(maxsize=32)
+def _first_chunks(timeline: Timeline, number: int, place: int) -> str:
+    """Few, as many who open a scene change it again before they step."""
+    return as_json(window(timeline, number, place * chunk_size(timeline), enough=_OPENING_FRAMES))
 
 
 @lru_cache(maxsize=32)

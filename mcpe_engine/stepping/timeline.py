@@ -29,6 +29,7 @@ MOST_FRACTION_STEPS = 200
 _CHECKPOINTS = 24
 _LOOK_BACK = (512, 32, 0)  # checkpoints left behind a jump, so that stepping back from it is quick
 _SMALL_WORK = 5_000
+_MOST_REWARDS_SUMMED = 5_000_000  # in tracing one episode
 _NO_MODEL = (
     "Dynamic programming needs a world's model, and typed episodes have none. "
     "Certainty equivalence solves the model that they suggest."
@@ -47,6 +48,11 @@ class Side:
     exact: list[Any] = field(default_factory=list)  # what it aims at, before any change of rewards and after
     checkpoints: OrderedDict[int, Learner | str] = field(default_factory=OrderedDict)
 
+    @property
+    def reads_old_values(self) -> bool:
+        """Its backups read V as the round began, which must then be on show too."""
+        return self.method.values.get("sweep") == "two-array"
+
 
 def settings_of(scene: Scene) -> str:
     """All of a scene that its frames depend on, which leaves out the cursor."""
@@ -62,6 +68,13 @@ def timeline_of(scene: Scene) -> "Timeline":
 @lru_cache(maxsize=32)
 def _timeline(settings: str) -> "Timeline":
     return Timeline(Scene.model_validate_json(settings))
+
+
+@lru_cache(maxsize=32)
+def _exact(problem: Problem, of_behaviour: bool, observed: bool) -> list[Any]:
+    problem = problem.under_behaviour() if of_behaviour else problem
+    eras = [0] if problem.change is None else [0, problem.change.after]
+    return [(observed_values if observed else value_array)(problem.at_episode(n)) for n in eras]
 
 
 class Timeline:
@@ -109,10 +122,8 @@ class Timeline:
         if (problem := self.problem) is not None:
             if not sweeps:
                 side.seen_as = problem.observations()
-                if self.behaviour and not method.rule.off_policy:
-                    problem = problem.under_behaviour()
-            eras = [0] if problem.change is None else [0, problem.change.after]
-            side.exact = [(value_array if sweeps else observed_values)(problem.at_episode(n)) for n in eras]
+            learns_behaviour = self.behaviour and not sweeps and not method.rule.off_policy
+            side.exact = _exact(problem, learns_behaviour, observed=not sweeps)
         return side
 
     def _learner(self, method: Method) -> Learner:
@@ -121,6 +132,10 @@ class Timeline:
             raise InputError(_NO_MODEL)
         if method.needs_endings and isinstance(self.material, Sampled) and self.material.endless:
             raise InputError(_NO_ENDING.format(title=method.entry.title))
+        length = self.material.long_length if self.material else 0
+        if length * min(method.values.get("n", 0), length) > _MOST_REWARDS_SUMMED:
+            most = int(_MOST_REWARDS_SUMMED // length)
+            raise InputError(f"Episodes this long can be stepped with n up to {most:,}. Choose a smaller n.")
         if method.unit == "pass" and self.material:
             source = self.material.batch()
         by_hand = isinstance(self.source, Episodes) and self.source.steps <= MOST_FRACTION_STEPS

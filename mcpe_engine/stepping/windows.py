@@ -42,9 +42,14 @@ def clamped(timeline: Timeline, number: int, frame: int) -> tuple[int, int]:
 
 
 def window(
-    timeline: Timeline, number: int, frame: int, direction: int = 1, brief: bool = False
+    timeline: Timeline,
+    number: int,
+    frame: int,
+    direction: int = 1,
+    brief: bool = False,
+    enough: int = _CHUNK_FRAMES,
 ) -> list[Chunk]:
-    """The chunk with this frame, and those of the next rounds in `direction` until there is a chunk's worth.
+    """The chunk with this frame, and those of the next rounds in `direction` until there are `enough` frames.
 
     With `brief`, only the first frame of each episode, sweep or pass: enough to go from one to the next.
     """
@@ -60,7 +65,7 @@ def window(
             chunks.append(chunk(timeline, number, start, 1 if brief else size))
             frames += len(chunks[-1]["frames"])
             steps += total + timeline.schedule.work_of_a_round
-            if frames >= size or steps > _MOST_STEPS_SURVEYED or (total > size and not brief):
+            if frames >= min(size, enough) or steps > _MOST_STEPS_SURVEYED or (total > size and not brief):
                 break
             stride = timeline.schedule.strides[number + min(direction, 0) >= timeline.schedule.strides[0]]
             number, frame = number + direction * (stride if brief else 1), 0 if direction > 0 else 10**9
@@ -165,6 +170,8 @@ def _side(timeline: Timeline, side: Side, number: int, track: Track, moments: li
     before, events = record(learner, found.action, first, stop) if stop else (learner.columns(), [])
     known = learner.has_data()
     known[track.states[:first][track.valued[:first]]] = True
+    if side.reads_old_values:
+        before = before | {"V_old": learner.tables.V}
     columns = ShownColumns(side, timeline.era(number), before, known)
     tables, says, coming = columns.whole(), [], first
     for when in moments:
@@ -202,7 +209,7 @@ def _waiting(timeline: Timeline, side: Side, found: Survey, when: int, coming: l
     phase, episode = phase_of(when), found.episode
     if phase is None:
         return {"equations": [], "sentence": side.method.entry.summary}
-    equations = []
+    equations, lines = [], []
     if phase is Phase.WALK and episode:
         t = tick_of(when)
         move = f"{episode.names[episode.states[t]]} → {episode.names[episode.next_states[t]]}"
@@ -215,6 +222,8 @@ def _waiting(timeline: Timeline, side: Side, found: Survey, when: int, coming: l
         sentence = "Its turn comes in a moment."
     elif phase_of(coming[0]) is Phase.RETURNS:
         sentence = "It waits: no return is known until the episode ends."
+        acting = next(number for number, line in enumerate(side.method.pseudocode) if line.events)
+        lines = [acting - 1]  # the one that walks the episode
     else:
         sentence = "It waits for more rewards."
-    return {"equations": equations, "sentence": sentence}
+    return {"equations": equations, "sentence": sentence, "lines": lines}

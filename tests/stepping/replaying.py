@@ -36,7 +36,7 @@ def replayed(scene, rounds, side=0):
     for chunk in chunks_of(scene, rounds):
         mine = chunk["sides"][side]
         tables = tables or mine["tables"]
-        assert all(tables[name] == mine["tables"][name] for name in tables if name != "error")
+        assert all(tables[name] == mine["tables"][name] for name in tables if name not in ("error", "V_old"))
         for said in mine["says"]:
             for name, (states, entries) in said.get("changes", {}).items():
                 for state, entry in zip(states, entries, strict=True):

@@ -12,11 +12,11 @@ RIGHTWARDS = {
 
 def test_a_steered_episode_is_marked_and_learnt_from_and_the_rest_are_sampled_as_before():
     scene = scene_of(steered=[RIGHTWARDS])
-    chunks, names = opened(scene)["chunks"], opened(scene)["overview"]["drawing"]["names"]
+    chunks, names = ask(scene, round=0), opened(scene)["overview"]["drawing"]["names"]
     assert [chunk["origin"] for chunk in chunks[:2]] == ["steered", "sampled"]
     values = dict(zip(names, replayed(scene, 1)["V"], strict=True))
     assert [values[name] for name in "ABCDE"] == [None, None, 1, 1, 1]
-    assert chunks[1]["episode"] == opened(scene_of())["chunks"][1]["episode"]
+    assert chunks[1]["episode"] == ask(scene_of(), round=0)[1]["episode"]
 
 
 def test_a_jump_past_a_steered_episode_learns_from_it_too():

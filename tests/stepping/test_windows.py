@@ -120,7 +120,7 @@ def test_on_the_5x5_monte_carlo_says_why_while_td_runs():
 
 
 def test_monte_carlo_gives_no_number_from_the_first_cut_off_episode_on():
-    chunks = opened(scene_of(episodes="A,1\nA,1,A,cut off\nA,1"))["chunks"]
+    chunks = ask(scene_of(episodes="A,1\nA,1,A,cut off\nA,1"), round=0)
     assert ["refused" in chunk["sides"][0] for chunk in chunks] == [False, True, True]
 
 
@@ -129,6 +129,13 @@ def test_a_backup_marks_the_states_that_it_reads():
     said, names = shown["chunks"][0]["sides"][0]["says"][1], shown["overview"]["drawing"]["names"]
     assert names[said["state"]] == "r0c1"
     assert [names[s] for s in said["sources"]] == ["r0c0", "r0c1", "r0c2", "r1c1"]
+
+
+def test_a_two_array_sweep_shows_the_old_values_that_it_reads():
+    shown = opened(scene_of("gridworld-4x4", method="dp", episode=1))
+    assert shown["overview"]["sides"][0]["companion"] == "V_old"
+    assert shown["chunks"][0]["sides"][0]["tables"]["V_old"] == [0, *[-1] * 14, 0]
+    assert opened(scene_of(method="dp:sweep=in-place"))["overview"]["sides"][0]["companion"] is None
 
 
 def test_unlike_pairs_are_explained():

@@ -13,10 +13,15 @@ export class Channel {
     const dropped = this.asked.splice(0);
     Object.assign(this, { key, place: {}, unsent: false });
     clearTimeout(this.timer);
-    for (const { request, resolve } of dropped) if (request.kind === "steer") resolve();
+    for (const { resolve } of dropped.filter(({ request }) => request.kind === "steer")) {
+      resolve();
+      if (key) this.sendIn(REST_MS); // the server must not be left holding a request that changes things
+    }
   }
 
   ask(slide, request) {
+    // A scene that has been left, perhaps for taking long, must not hold up the next.
+    if (request.kind === "open") this.asked = [];
     return new Promise((resolve, reject) => {
       this.asked.push({ id: `${this.name}-${++this.count}`, slide, request, resolve, reject });
       if (this.asked.length === 1) this.send();

@@ -32,7 +32,7 @@ export class Deck {
 
   // `contents` has slides [{title, caption, rounds}], lecture, colours and the slide to start on.
   load(contents) {
-    this.contents = contents;
+    Object.assign(this, { contents, left: new Map() });
     this.top.replaceChildren();
     if (contents.lecture) {
       this.heading = htmlPart(this.top, "h2");
@@ -86,7 +86,7 @@ export class Deck {
         },
         ask: source.ask && ((request) => source.ask(index, request)),
         steer: source.steer && ((steered) => source.steer(index, steered)),
-        leave: lecture ? (by, presses) => this.turn(by, presses) : null,
+        leave: lecture ? (by, takeRest) => this.turn(by, takeRest) : null,
       });
       if (!lecture) this.view.tools.append(this.presenter);
     } else if (!slide.words)
@@ -94,9 +94,14 @@ export class Deck {
     for (const [key, press] of this.waiting.splice(0)) this.key(key, press);
   }
 
-  turn(by, presses = []) {
+  // `takeRest` hands over the presses still queued in the scene that is left.
+  turn(by, takeRest = () => []) {
     const index = this.index + by;
-    if (!this.contents.slides[index]) return this.view?.stepper?.drain();
+    if (!this.contents.slides[index]) return;
+    // One click too many is undone by one click back: the scene is found where it was left.
+    const left = by < 0 && this.left.get(index);
+    this.left.set(this.index, this.view?.stepper?.cursor);
+    const presses = [...(left ? [{ to: [left.episode, left.frame] }] : []), ...takeRest()];
     this.waiting.push(...presses.map((press) => ["", press]));
     this.show(index);
   }
@@ -105,12 +110,14 @@ export class Deck {
     const turn = this.contents?.lecture && { n: 1, p: -1 }[key];
     if (key === "f") this.present();
     else if (key === "Escape" && this.presenting && !this.view?.steering) this.present(false);
-    else if (turn) this.turn(turn);
-    else if (this.loading && press) this.waiting.push([key, press]);
+    else if (turn) {
+      this.waiting = [];
+      this.turn(turn);
+    } else if (this.loading && press) this.waiting.push([key, press]);
     else if (key !== "Tab" && this.view?.key?.(key)) return true;
     else if (!press) return false;
     else if (this.view?.press) this.view.press(press);
-    else this.turn(press.by);
+    else if (press.by) this.turn(press.by);
     return true;
   }
 

@@ -1,10 +1,16 @@
 // A method's tables, a row for each state. Only the rows in view exist, so 900 states cost no more than nine.
 
-import { wdKnown, wdPrecise } from "../world/colours.js";
+import { wdKnown, wdNumber, wdPrecise } from "../world/colours.js";
 import { htmlPart, wdClamp } from "../world/svg.js";
 import { scroller, write } from "./parts.js";
 
 const LEDGER_ROWS = 32;
+
+// Four figures, as in the equations, but every digit of a whole number.
+const briefly = (value) =>
+  Math.abs(value) >= 1000 && Math.abs(value) < 1e9
+    ? wdNumber(value, 0, 10)
+    : wdPrecise(Number(value.toPrecision(4)));
 
 export class Ledger {
   constructor(parent, drawing, side, select) {
@@ -33,7 +39,7 @@ export class Ledger {
       if (this.shown) this.fill();
     });
     this.resizes = new ResizeObserver(() => {
-      this.rowHeight = Number.parseFloat(getComputedStyle(this.rows[0] ?? head).height);
+      this.rowHeight = Number.parseFloat(getComputedStyle(head).height);
       this.height = this.root.clientHeight;
       if (this.shown) this.draw(this.shown);
     });
@@ -65,7 +71,7 @@ export class Ledger {
     this.first = wdClamp(Math.floor(this.top / this.rowHeight) - 1, 0, spare);
     this.above.style.height = `${this.first * this.rowHeight}px`;
     this.below.style.height = `${(spare - this.first) * this.rowHeight}px`;
-    const number = (value, missing) => (wdKnown(value) ? wdPrecise(value) : missing);
+    const number = (value, missing) => (wdKnown(value) ? briefly(value) : missing);
     const inView = this.rows.slice(0, spare ? Math.ceil(this.height / this.rowHeight) + 4 : undefined);
     inView.forEach((row, at) => {
       const state = this.states[this.first + at];

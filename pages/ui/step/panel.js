@@ -3,7 +3,7 @@
 import { htmlPart } from "../world/svg.js";
 import { createWorld } from "../world/world.js";
 import { Ledger } from "./ledger.js";
-import { box, button, openSheet, scroller, write } from "./parts.js";
+import { box, button, formula, openSheet, scroller, write } from "./parts.js";
 import { PastView } from "./past.js";
 
 const PATH_STEPS = 40;
@@ -32,9 +32,10 @@ export class Panel {
     const side = overview.sides[index];
     Object.assign(this, { overview, index, side });
     this.map = this.addMap(maps, side.label, colour, select);
-    // Alone, a method with traces has room to show them all the time.
-    if (side.columns.z && overview.sides.length === 1)
-      this.traces = this.addMap(maps, `Traces ${side.columns.z}`, colour, select);
+    // Alone, a method has room for a second map: its traces, or the old values that it reads.
+    if (side.companion && overview.sides.length === 1) {
+      this.companion = this.addMap(maps, side.columns[side.companion], colour, select);
+    }
 
     this.root = htmlPart(panels, "section", {
       class: "pl-panel",
@@ -44,10 +45,11 @@ export class Panel {
     const said = scroller(this.root, "pl-said", `What ${side.label} does now`);
     this.equations = box(said, "pl-equations");
     this.sentence = box(said, "pl-sentence");
+    this.hint = box(said, "pl-hint pl-extra", "Press → or Forward to take a step, or Play.");
     const lower = box(this.root, "pl-lower");
     const listing = box(lower, "pl-listing");
     this.code = scroller(listing, "pl-code", `Pseudocode of ${side.label}`);
-    this.lines = side.pseudocode.map((line) => box(this.code, "pl-line", line));
+    this.lines = side.pseudocode.map((line) => formula(box(this.code, "pl-line"), line));
     const showSource = (body) => htmlPart(body, "pre", {}, side.source);
     button(listing, "Source", () => openSheet(this.root, `The code that runs ${side.label}`, showSource), {
       class: "pl-link pl-source",
@@ -89,7 +91,7 @@ export class Panel {
         ...plain,
         title: this.side.columns[name],
         values: tables?.[name],
-        scale: { kind: name === "N" ? "count" : "value" },
+        scale: name === "V_old" ? values : { kind: name === "N" ? "count" : "value" },
       };
     const arrows = name === "policy" || (name === "behaviour" && behaviour) ? name : null;
     return { ...plain, title: "V(s)", values: tables?.V, scale: values, untouched, arrows };
@@ -117,12 +119,19 @@ export class Panel {
       texts: asked && said.entry && layer.values !== exact ? { [lit]: "?" } : null,
     };
     write(this.map.title, `${label} · ${refused ? "no estimate" : title}`);
-    this.map.world.update({ ...layer, ...marks });
-    this.traces?.world.update({ ...this.layerOf("z", tables), ...marks, sources: null });
+    const readsOld = this.companion && this.side.companion === "V_old";
+    this.map.world.update({ ...layer, ...marks, ...(readsOld && { sources: null }) });
+    const second = this.companion && this.layerOf(this.side.companion, tables);
+    this.companion?.world.update({
+      ...second,
+      ...marks,
+      ...(readsOld ? { lit: null, texts: null } : { sources: null }),
+    });
+    this.hint.hidden = Boolean(this.index || cursor.episode || cursor.frame);
 
     const equations = asked ? said.equations.map(asQuestion) : said.equations;
     this.equations.replaceChildren();
-    for (const equation of equations) htmlPart(this.equations, "span", {}, equation);
+    for (const equation of equations) formula(htmlPart(this.equations, "span"), equation);
     write(this.sentence, said.sentence);
     this.root.classList.toggle("pl-idle", !said.changes);
     this.root.classList.toggle("pl-refused", Boolean(refused));
@@ -138,7 +147,7 @@ export class Panel {
         exact,
         untouched,
         lit,
-        masked: asked && said.entry ? Object.keys(tables) : null,
+        masked: asked && said.entry ? Object.keys(tables).filter((name) => name !== "V_old") : null,
       });
     return `${label}: ${[...equations, said.sentence].join(". ")}`;
   }
@@ -153,7 +162,7 @@ export class Panel {
   }
 
   worlds() {
-    return [this.map, this.traces].filter(Boolean).map((map) => map.world);
+    return [this.map, this.companion].filter(Boolean).map((map) => map.world);
   }
 
   destroy() {

@@ -35,6 +35,15 @@ export function write(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 
+// Fonts draw Unicode subscripts unevenly, and too small for a projector.
+export function formula(element, text) {
+  text.split(/([₀-₎ₐ-ₜ]+)/).forEach((part, at) => {
+    if (at % 2) htmlPart(element, "sub", {}, part.normalize("NFKC"));
+    else element.append(part);
+  });
+  return element;
+}
+
 // A region that scrolls must be within the keyboard's reach.
 export const scroller = (parent, name, label) =>
   htmlPart(parent, "div", { class: `pl-scroll ${name}`, tabindex: 0, role: "group", "aria-label": label });

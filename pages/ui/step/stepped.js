@@ -92,6 +92,7 @@ export class SteppedView {
     const { stepper, deck, overview } = this;
     stepper.play(false);
     const episode = Math.min(stepper.cursor.episode + (stepper.cursor.frame > 0), overview.rounds - 1);
+    stepper.press({ to: [episode, 0] });
     this.early = []; // keys pressed before the moves arrive
     const table = await deck
       .ask({ kind: "moves", round: episode })

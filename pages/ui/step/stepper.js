@@ -9,7 +9,7 @@ const CHUNKS_AHEAD = 30;
 
 export class Stepper {
   // `ask` fetches from the engine; a recording has none. `host` has changed(), failed(message) and, in a
-  // lecture, leave(direction, presses) with `rounds`, the number of episodes that the scene lasts.
+  // lecture, leave(direction, takeRest) with `rounds`, the number of episodes that the scene lasts.
   constructor({ overview, cursor, chunks }, ask, host) {
     Object.assign(this, { overview, ask, host, cursor: { ...cursor }, opened: cursor, queue: [] });
     this.tape = new Tape(overview.chunk, Boolean(ask));
@@ -59,7 +59,7 @@ export class Stepper {
     while (this.queue.length && !this.closed) {
       const press = this.queue[0];
       if (this.reveals(press)) this.cursor.revealed = press.by > 0;
-      else if (this.leaves(press)) return this.host.leave(press.by, this.queue.splice(0).slice(1));
+      else if (this.leaves(press)) this.host.leave(press.by, () => this.queue.splice(1));
       else if (!this.arrive(press)) break;
       this.queue.shift();
       moved = true;
@@ -155,8 +155,8 @@ export class Stepper {
       this.playing || this.cursor.frame !== this.opened.frame || this.cursor.episode !== this.opened.episode;
     const wants = [
       () => this.cursor.stride === "episode" && this.missingStart(1, this.playing ? 24 : 6),
-      () => !(this.playing && this.cursor.stride === "episode") && this.missing(1, used ? FRAMES_AHEAD : 20),
-      () => !this.playing && this.missing(-1, FRAMES_BEHIND),
+      () => !(this.playing && this.cursor.stride === "episode") && this.missing(1, used ? FRAMES_AHEAD : 4),
+      () => used && !this.playing && this.missing(-1, FRAMES_BEHIND),
       () => used && !this.playing && (this.missingStart(1, 3) ?? this.missingStart(-1, 2)),
     ];
     for (const want of wants) {

@@ -1,7 +1,7 @@
 // The episode as a table with a column for each step, scrolled so that the step in hand is in view.
 
 import { htmlPart, wdClamp } from "../world/svg.js";
-import { box, write } from "./parts.js";
+import { box, formula, write } from "./parts.js";
 
 const MOST_COLUMNS = 24;
 
@@ -62,7 +62,7 @@ export class Strip {
     const body = htmlPart(htmlPart(this.root, "table", { "aria-label": "The episode" }), "tbody");
     this.cells = rows.map(({ title, colour }) => {
       const row = htmlPart(body, "tr");
-      const head = htmlPart(row, "th", { scope: "row" }, title);
+      const head = formula(htmlPart(row, "th", { scope: "row" }), title);
       if (colour) head.style.setProperty("--pl-method", colour);
       return Array.from({ length: this.columns }, () => htmlPart(row, "td"));
     });

@@ -151,8 +151,9 @@ class WorldView {
     const { path, agent, lit, selected, sources } = this.shown;
     const { boxes } = this.plan;
     // The agent walks off-centre, so that it never covers a number.
+    const aside = this.drawing.kind === "graph" ? 0.45 : 0.31;
     const spot = (box) =>
-      this.lettering.size ? [box.x - box.w * 0.31, box.y + box.h * 0.31] : [box.x, box.y];
+      this.lettering.size ? [box.x - box.w * aside, box.y + box.h * aside] : [box.x, box.y];
     const walked = Array.from(path ?? []).slice(-WD_PATH_STEPS);
     const corners = this.drawing.kind === "graph" ? [] : walked.filter((state) => boxes[state]);
     const line = corners
