@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from mcpe_engine.documents import read_text
 from mcpe_engine.errors import InputError
 from mcpe_engine.lessons.demos import DEMONSTRATIONS
 from mcpe_engine.lessons.figures import Demonstration, Position
 from mcpe_engine.lessons.prose import PLACEHOLDER, Passage
+from mcpe_engine.scenes.practice import KindName
 
 MOST_CHARACTERS = 100_000
 _NAMED = re.compile(r"(?P<title>.*?)\s?\{(?P<name>[^{}]*)\}")
@@ -55,6 +56,7 @@ class Lesson:
     title: str
     summary: Passage
     parts: tuple[Part, ...]
+    practice: str | None  # the kind of question that it prepares for
 
     def part(self, key: str | None) -> Part:
         return next((part for part in self.parts if part.key == key), self.parts[0])
@@ -97,7 +99,17 @@ def read_lesson(path: Path) -> Lesson:
                 raise part.introduction.fault(
                     f"the table links to '{cell.part}', which is not in this lesson."
                 )
-    return Lesson(lesson_key(path), titled[0].heading.text, _checked(summary), tuple(parts.values()))
+    title, practice = _title(titled[0].heading)
+    return Lesson(lesson_key(path), title, _checked(summary), tuple(parts.values()), practice)
+
+
+def _title(heading: Passage) -> tuple[str, str | None]:
+    named = _NAMED.fullmatch(heading.text)
+    if named and named["name"] not in get_args(KindName):
+        raise heading.fault(
+            f"Practice has no topic '{named['name'][:40]}'. It has {', '.join(get_args(KindName))}."
+        )
+    return (named["title"], named["name"]) if named else (heading.text, None)
 
 
 def _slice(passage: Passage, start: int, stop: int | None = None) -> Passage:

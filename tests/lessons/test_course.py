@@ -79,6 +79,8 @@ def test_every_position_fills_its_prose_and_opens_a_scene(part):
         assert not re.search(r"\[\[|\bnan\b|\binf\b|\de[-+−]\d", explanation(part, position, result, "cs234"))
         pages = [scene.page for scene in result.scenes]
         assert pages and len(set(pages)) == len(pages) and set(pages) <= {"build", "step", "compare"}
+        # Any other section that a scene set would replace the reader's work on that page.
+        assert all(scene.model_fields_set <= {"page", "world", scene.page} for scene in result.scenes)
         if any(isinstance(figure, Spread) for figure in result.figures):
             assert result.facts.get("runs", result.facts["episodes"]) >= 1000
 
@@ -150,6 +152,7 @@ def test_a_number_that_begins_a_line_does_not_begin_a_list():
         ("- [ ]", "- [x]", "line 11: a prediction needs"),
         ("### Explain", "### Explan", "line 16: '### Explan' is unknown"),
         ("### Explain", "", "line 5: this part has no '### Explain'"),
+        ("# Mine", "# Mine {td}", "line 1: Practice has no topic 'td'"),
         ("# Mine", "Mine", "line 1: a lesson has one title"),
         ("## Table", "## Discounting", "line 20: there is already a part"),
         ("/0.5)", "/0.55)", "line 24: .* is not a link to an experiment"),

@@ -85,6 +85,27 @@ def test_each_cell_of_the_table_opens_its_experiment(open_page):
     assert len(seen) == 18
 
 
+@pytest.mark.parametrize("page", ["step", "compare"])
+def test_opening_a_scene_and_coming_back_loses_nothing(open_page, page):
+    query, mine = {"lesson": "monte-carlo", "part": "interval"}, {"text": "Mine,1"}
+    app = click(open_page("learn", query=query, solve=mine, notation="sutton-barto"), "skip")
+    app.select_slider[0].set_value(25).run()
+    scene = click(app, f"in.{page}").session_state.workspace.scene
+    assert (scene.page, scene.world, scene.notation) == (page, "random-walk", "sutton-barto")
+    assert scene.solve.text == "Mine,1"
+    app.query_params.clear()
+    app.switch_page("pages/learn.py").run()
+    assert (app.header[0].value, app.select_slider[0].value) == ("How sure is the average?", 25)
+
+
+def test_a_lesson_ends_with_its_practice(open_page):
+    app = click(
+        open_page("learn", query={"lesson": "batch", "part": "efficiency"}, world="cliff"), "practise"
+    )
+    scene = app.session_state.workspace.scene
+    assert (scene.page, scene.practice.kind, scene.world) == ("practice", "batch", "cliff")
+
+
 def test_an_unknown_lesson_gets_the_list_and_stays_text(open_page):
     app = open_page("learn", query={"lesson": "![x](y)"})
     assert r"\!\[x\]\(y\)" in app.error[0].value

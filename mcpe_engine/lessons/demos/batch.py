@@ -15,7 +15,7 @@ from mcpe_engine.estimators.batch import stable_step_limit
 from mcpe_engine.estimators.iteration import ReplayLearner
 from mcpe_engine.experiments.series import Series
 from mcpe_engine.lessons.demos import kit
-from mcpe_engine.lessons.figures import Lines, Map, Result, Table
+from mcpe_engine.lessons.figures import Figure, Lines, Map, Result, Table
 from mcpe_engine.mistakes.sequences import returns_of
 from mcpe_engine.problems.drawing import drawing_of_episodes
 from mcpe_engine.problems.loading import build_problem
@@ -69,7 +69,7 @@ def ab(paying: int) -> Result:
         "mc_misfit": _misfit(episodes, mc),
         "td_misfit": _misfit(episodes, td),
     }
-    figures = [
+    figures: list[Figure] = [
         Map("The fitted model and its values", drawing_of_episodes(episodes), model, (0, 1)),
         kit.estimates_table(episodes, methods[:2], "AB"),
     ]
@@ -145,7 +145,7 @@ def efficiency(count: int) -> Result:
     curves = [
         replace(kit.error_curve(result), label=name) for name, _, result, _ in list(entries.values())[:3]
     ]
-    figures = [
+    figures: list[Figure] = [
         Lines("Error against data", "Episodes", "RMS error", curves, marks=[(count, "")], y_range=(0, 0.4)),
         Lines("Error against computation", "Milliseconds", "RMS error", costs, log_x=True, y_range=(0, 0.4)),
         Table(f"From {count} episodes", ("Method", "RMS error", "Steps read", "Milliseconds"), rows),

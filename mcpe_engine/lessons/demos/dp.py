@@ -21,7 +21,7 @@ def sweeps(count: int) -> Result:
         return estimate(problem, method).values
 
     def worst(values: dict) -> float:
-        return max(abs(values[state] - exact[state]) for state in exact)  # type: ignore[operator]
+        return max(abs(values[state] - exact[state]) for state in exact)
 
     values, in_place = after(f"dp:sweeps={count}"), after(f"dp:sweeps={count},sweep=in-place")
     facts = {

@@ -23,7 +23,9 @@ from mcpe_engine.lessons.figures import Demonstration, Position, Result, Table
 from mcpe_engine.numerals import show_number
 from mcpe_engine.problems.loading import build_problem, parse_spec
 from mcpe_engine.problems.spec import ProblemSpec, World
+from mcpe_engine.scenes.compare import CompareScene
 from mcpe_engine.scenes.scene import Scene
+from mcpe_engine.scenes.step import StepScene
 
 Run = TypeVar("Run", bound=Callable[[Any], Result])
 
@@ -135,10 +137,11 @@ def in_step(
     world: World, method: str, beside: str | None = None, episodes: Episodes | None = None, **more: Any
 ) -> Scene:
     text = None if episodes is None else episodes_as_text(episodes)
-    step = {"method": method, "beside": beside, "episodes": text, **more}
-    return Scene(page="step", world=world).changed(step=step)
+    return Scene(
+        page="step", world=world, step=StepScene(method=method, beside=beside, episodes=text, **more)
+    )
 
 
 def in_compare(world: World, methods: Sequence[str], runs: int, episodes: int, **more: Any) -> Scene:
     fields = {"view": "curves", "methods": tuple(methods), "runs": runs, "episodes": episodes, **more}
-    return Scene(page="compare", world=world).changed(compare=fields)
+    return Scene(page="compare", world=world, compare=CompareScene(**fields))

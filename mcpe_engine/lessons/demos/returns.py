@@ -8,7 +8,7 @@ from mcpe_engine.estimation import estimate
 from mcpe_engine.exact import value_array
 from mcpe_engine.experiments.series import Series, histogram
 from mcpe_engine.lessons.demos import kit
-from mcpe_engine.lessons.figures import Bars, Lines, Map, Result, Spread
+from mcpe_engine.lessons.figures import Bars, Figure, Lines, Map, Result, Spread
 from mcpe_engine.mistakes.sequences import mistaken_returns, returns_of
 from mcpe_engine.problems.loading import build_problem
 from mcpe_engine.problems.variations import varied
@@ -33,7 +33,7 @@ def discounting(gamma: float) -> Result:
         Series("Paid", steps, rewards, method="dp"),
         Series("Counted", steps, gamma**steps * rewards, method="first-visit"),
     ]
-    figures = [
+    figures: list[Figure] = [
         kit.steps_table(episode, Return=returns),
         Bars("What each reward adds to the first return", "Step t", "Reward", series),
     ]
@@ -57,7 +57,7 @@ def value(gamma: float) -> Result:
         "equal": int(np.isclose(returns, exact[C]).sum()),
     }
     shares = histogram("Returns", returns, kit.edges_around(np.linspace(0, 1, 21)), "first-visit")
-    figures = [
+    figures: list[Figure] = [
         Spread(f"{EPISODES:,} runs of one episode from C", "Return", [shares], exact[C]),
         Map("Exact values", world, exact, (0, 1)),
     ]

@@ -22,7 +22,7 @@ RETURNS = 12
 @kit.demonstration("incremental", "Returns so far", range(2, 21), 5)
 def incremental(count: int) -> Result:
     episodes = sample_episodes(build_problem("loop"), count)
-    methods, counts = ("first-visit", "incremental:visit=first"), np.arange(1, count + 1)
+    methods, counts = ("first-visit", "incremental:visit=first"), range(1, count + 1)
     average, running = (
         np.array([estimate(episodes.part(0, n), method).values["s"] for n in counts]) for method in methods
     )

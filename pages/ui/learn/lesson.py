@@ -169,9 +169,10 @@ def _show_way_on(lesson: Lesson, part: Part, lessons: place.Lessons) -> None:
                 args=(lesson, table),
             )
         st.space("stretch")
+        if lesson.practice and part is lesson.parts[-1] and st.button("Practise this", key="learn.practise"):
+            state.open_scene(state.scene().changed(page="practice", practice={"kind": lesson.practice}))
         ready = state.scene().learn.revealed or not part.prediction
         if here + 1 == len(stops):
-            st.page_link(state.script_of("practice"), label="Now practise", icon=":material/arrow_forward:")
             return
         following, next_part = stops[here + 1]
         label = f"Next: {next_part.title}" if following is lesson else f"Next lesson: {following.title}"
