@@ -117,7 +117,8 @@ def test_the_largest_settings_keep_a_result_small(view):
 
 
 def test_the_guess_at_dps_work_is_near_the_sweeps_that_it_takes():
-    for world in "gridworld-4x4", "gridworld-5x5", "random-walk-19":
+    # Not the 19-state walk: its rewards are antisymmetric, so its slowest error starts at zero.
+    for world in "gridworld-4x4", "gridworld-5x5", "random-walk":
         guessed = Experiment(world, ("dp",))
         sweeps = guessed.run().methods["dp"].checkpoints[-1]
         assert 1 / 3 < guessed.work() / Experiment(world, (f"dp:sweeps={sweeps}",)).work() < 3
