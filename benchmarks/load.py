@@ -17,6 +17,7 @@ from pathlib import Path
 import psutil
 
 from benchmarks.visitor import Visitor
+from mcpe_engine.experiments.views import experiment_for
 from mcpe_engine.scenes import links
 from mcpe_engine.scenes.scene import Scene
 from pages.ui.work import BUDGET
@@ -79,10 +80,10 @@ def query_for(scene: Scene) -> str:
 
 
 async def start_huge_experiment(port: int) -> Visitor:
-    """Close to the app's limit on work: an episode of the 19-state walk has 100 steps on average."""
-    episodes = int(0.9 * BUDGET / 1000 / 200)
-    huge = {"view": "curves", "methods": ["td0:alpha=0.1"], "runs": 1000, "episodes": episodes}
-    scene = Scene(page="compare", world="random-walk-19", seed=time.time_ns() % 2**32).changed(compare=huge)
+    """Nine tenths of the most work that the app allows."""
+    scene = Scene(page="compare", world="random-walk-19", seed=time.time_ns() % 2**32)
+    scene = scene.changed(compare={"view": "curves", "methods": ["td0"], "runs": 1000, "episodes": 5000})
+    scene = scene.changed(compare={"episodes": int(5000 * 0.9 * BUDGET / experiment_for(scene).work())})
     visitor = Visitor(port)
     await visitor.open("compare", query_for(scene))
     if not visitor.repeating:

@@ -4,6 +4,7 @@ The browser holds the only lasting copy, as JSON text by key. Each field of the 
 and only changed keys are written, so that one tab does not undo another's work.
 """
 
+import hashlib
 import json
 import secrets
 from contextlib import suppress
@@ -22,6 +23,7 @@ _KEPT_FIELDS = [name for name in Scene.model_fields if name not in ("format", "p
 _PROBLEM: TypeAdapter[ProblemSpec] = TypeAdapter(ProblemSpec)
 _WORLDS = "earlier-worlds"
 _BEFORE = "scene-before"
+_BORROWED = "borrowed-world"
 
 
 class Report(BaseModel):
@@ -88,11 +90,16 @@ class Workspace:
 
     def replace(self, scene: Scene) -> None:
         """Move on to a scene from elsewhere, keeping a way back to the present one."""
-        if scene.world != self.scene.world:
+        arriving = _dump(scene, "world")
+        is_another = scene.world != self.scene.world
+        is_borrowed = isinstance(arriving, dict) and arriving not in self.recall(_WORLDS, [])
+        if is_another:
             self._keep_world(_dump(self.scene, "world"))
         if any(getattr(scene, name) != getattr(self.scene, name) for name in _KEPT_FIELDS):
             self._write(_BEFORE, self.scene.model_dump_json(by_alias=True))
         self.edit(scene)
+        if is_another:
+            self.remember(_BORROWED, _digest(arriving) if is_borrowed else None)
         self.revision += 1
 
     def scene_before(self) -> Scene | None:
@@ -110,7 +117,8 @@ class Workspace:
         return worlds
 
     def _keep_world(self, world: Any) -> None:
-        if isinstance(world, dict):
+        # An unedited world from a link or a lesson must not push the user's own off the list.
+        if isinstance(world, dict) and _digest(world) != self.recall(_BORROWED):
             others = [other for other in self.recall(_WORLDS, []) if other != world]
             worlds = [world, *others][:MAX_EARLIER_WORLDS]
             while len(worlds) > 1 and len(_as_json(worlds)) > MAX_VALUE_CHARACTERS:
@@ -134,6 +142,10 @@ def _scene_from(values: dict[str, str]) -> Scene:
 
 def _dump(scene: Scene, name: str) -> Any:
     return scene.model_dump(mode="json", by_alias=True, include={name})[name]
+
+
+def _digest(value: Any) -> str:
+    return hashlib.sha256(_as_json(value).encode()).hexdigest()
 
 
 def _as_json(value: Any) -> str:

@@ -4,7 +4,7 @@ import functools
 import secrets
 from collections.abc import Callable
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import urlencode, urlsplit
 
 import streamlit as st
 
@@ -98,6 +98,17 @@ def address_of(page: str) -> str:
     return f"{here.scheme}://{here.netloc}{root}/{'' if page == 'home' else page}"
 
 
-def link_to(shown: Scene) -> str:
+def share_instead(shown: Scene | None) -> None:
+    """For a page that shows another page's scene, as a lecture does: what Share should give from here."""
+    st.session_state[f"shared.{scene().page}"] = shown
+
+
+def scene_on_screen() -> Scene:
+    return st.session_state.get(f"shared.{scene().page}") or scene()
+
+
+def link_to(shown: Scene, others: dict[str, str] | None = None) -> str:
     """Compare its length with links.MAX_LINK_CHARACTERS before handing it out."""
-    return f"{address_of(shown.page)}?{SCENE_PARAMETER}={links.encode(shown, shown.out_of_sight())}"
+    # The scene comes last, so that its check notices a link that was cut short.
+    query = (others or {}) | {SCENE_PARAMETER: links.encode(shown, shown.out_of_sight())}
+    return f"{address_of(shown.page)}?{urlencode(query)}"

@@ -64,8 +64,27 @@ def test_an_own_world_is_kept_when_replaced_but_not_at_each_stroke():
     before = work.scene
     work.replace(Scene(world=painted("linked")))
     assert work.scene_before() == before
+    work.edit(work.scene.changed(world=painted("linked, then edited")))
     work.edit(work.scene.changed(world="cliff"))
-    assert earlier(work) == ["linked", "maze"]
+    assert earlier(work) == ["linked, then edited", "maze"]
+
+
+def test_no_number_of_links_pushes_out_an_own_world():
+    work = opened()
+    work.edit(work.scene.changed(world=painted("maze")))
+    for number in range(30):
+        work.replace(Scene(world=painted(str(number))))
+    assert earlier(work) == ["maze"]
+
+
+def test_the_oldest_own_world_is_still_ones_own_when_taken_back():
+    work = opened()
+    for number in range(MAX_EARLIER_WORLDS + 1):
+        work.replace(Scene())
+        work.edit(work.scene.changed(world=painted(str(number))))
+    work.replace(Scene(world=work.earlier_worlds()[-1]))
+    work.replace(Scene())
+    assert earlier(work)[0] == "0"
 
 
 def test_another_tabs_world_is_kept_when_this_tab_paints():
@@ -77,8 +96,9 @@ def test_another_tabs_world_is_kept_when_this_tab_paints():
 def test_what_is_kept_is_bounded():
     work = opened()
     for number in range(30):
-        work.replace(Scene(world=painted(str(number))))
-    assert earlier(work) == [str(number) for number in range(28, 28 - MAX_EARLIER_WORLDS, -1)]
+        work.edit(work.scene.changed(world=painted(str(number))))
+        work.replace(Scene())
+    assert earlier(work) == [str(number) for number in range(29, 29 - MAX_EARLIER_WORLDS, -1)]
     with pytest.raises(InputError, match="too large"):
         work.remember("essay", "x" * MAX_VALUE_CHARACTERS)
 

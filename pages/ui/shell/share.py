@@ -1,7 +1,7 @@
 """Share: a link and a QR code for what is on screen, or a file where a link would be too long."""
 
 import io
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlsplit
 
 import segno
 import streamlit as st
@@ -39,10 +39,8 @@ def qr_code(address: str) -> str:
 
 @st.dialog("Share what is on screen", width="medium")
 def share_dialog() -> None:
-    scene = state.scene()
-    address = state.link_to(scene)
-    if st.query_params:
-        address += f"&{urlencode(st.query_params.to_dict())}"
+    scene = state.scene_on_screen()
+    address = state.link_to(scene, st.query_params.to_dict())
     fits = len(address) <= links.MAX_LINK_CHARACTERS
     if not fits:
         st.info("This scene is too large for a link. Send it as a file, which opens under Share.")

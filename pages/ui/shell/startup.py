@@ -32,11 +32,9 @@ def forbid_address_lookups() -> None:
 
 def _get_ready() -> None:
     """Load now what a class would otherwise wait for together, and spare the collector from scanning it."""
-    warm_up_in_background()
+    compiling = warm_up_in_background()
     for module in pkgutil.walk_packages(pages.ui.__path__, "pages.ui."):
         importlib.import_module(module.name)
-    for thread in threading.enumerate():
-        if thread.name == "warm-up":
-            thread.join()
+    compiling.join()
     gc.collect()
     gc.freeze()
