@@ -4,6 +4,7 @@ import streamlit as st
 
 from mcpe_engine.errors import InputError
 from pages.ui import state
+from pages.ui.components import bundle
 from pages.ui.teach import draft
 from pages.ui.teach.handing_out import show_export, show_handing_out, show_preview
 from pages.ui.teach.marking import show_marking, show_uploaders
@@ -12,6 +13,7 @@ from pages.ui.text import input_errors, plain, show_error
 
 STAGES = ("Write", "Preview", "Hand out", "Mark", "Export")
 
+st.html(f"<style>{bundle('teach/teach.css')[1]}</style>")
 with st.container(horizontal=True, vertical_alignment="center"):
     st.subheader(plain(draft.current().get("title") or "Untitled assignment"), anchor=False, width="stretch")
     draft.show_file_menu()

@@ -2,7 +2,7 @@
 format: 1
 title: Monte Carlo evaluation
 seed: 101
-instructions: Work by hand. Give each number as a fraction, or as a decimal to two places.
+instructions: Work by hand, on your own. Every student has different numbers.
 questions:
   - {kind: returns, difficulty: easy, points: 2}
   - {kind: first-visit, points: 4}
@@ -11,8 +11,6 @@ questions:
   - kind: first-visit
     intro: These episodes come from the five-state random walk, which pays 1 for leaving on the right.
     world: random-walk
-    gamma: 1/2
-    sample: 2
     points: 3
   - ask: Which estimate of a state's value is unbiased whenever the state has been visited?
     choices:

@@ -3,11 +3,11 @@ format: 1
 title: Importance sampling, bias and variance
 seed: 303
 notation: sutton-barto
-instructions: Work by hand. Give each number as a fraction, or as a decimal to two places.
+instructions: Work by hand, on your own. Every student has different numbers.
 follow_through: 1/2
 questions:
-  - {kind: importance, difficulty: easy, points: 3}
-  - {kind: importance, difficulty: hard, points: 5}
+  - {kind: importance, difficulty: easy, points: 4}
+  - {kind: importance, difficulty: hard, points: 6}
   - {kind: bias-variance, points: 4, tolerance: 0.02}
   - {kind: which-method, points: 2}
   - ask: >-

@@ -24,6 +24,7 @@ from mcpe_engine.problems.loading import spec_from_data
 from mcpe_engine.problems.names import suggestion
 from mcpe_engine.problems.presets import PRESETS
 from mcpe_engine.problems.spec import Chance, Name, Reward, World
+from mcpe_engine.teaching.identity import folded
 
 MAX_QUESTIONS = 40
 MAX_CHOICES = 12
@@ -58,6 +59,10 @@ def _lines(value: Any) -> Any:
     return "\n".join(value) if is_list else value
 
 
+def _lower(value: Any) -> Any:
+    return folded(value) if isinstance(value, str) else value
+
+
 def _shape(value: Any) -> str:
     return "[map]" if isinstance(value, dict) else "[number]"
 
@@ -70,8 +75,8 @@ Initial: TypeAlias = Annotated[
 class Exercise(Stored):
     """Worked out by the engine: generated, or on the instructor's own episodes or world."""
 
-    kind: str
-    difficulty: Literal["easy", "medium", "hard"] = "medium"
+    kind: Annotated[str, BeforeValidator(_lower)]
+    difficulty: Annotated[Literal["easy", "medium", "hard"], BeforeValidator(_lower)] = "medium"
     intro: Text = ""
     episodes: Annotated[Text, BeforeValidator(_lines)] = ""
     world: Annotated[World | None, BeforeValidator(_world)] = None
@@ -209,6 +214,10 @@ class Cover(Stored):
             raise ValueError(f"this release reads format 1, not {format}. Update MCPE Lab to open it")
         return format
 
+    def tolerance_of(self, question: Stored) -> float:
+        own = question.tolerance if isinstance(question, Exercise) else None
+        return self.tolerance if own is None else own
+
 
 class Handout(Cover):
     """All that a student is given. It has no field that could hold an answer."""
@@ -251,9 +260,7 @@ def parse_assignment(text: str) -> Assignment:
 
 def assignment_from_data(data: Any) -> Assignment:
     if isinstance(data, dict) and data.get("file") in ("handout", "submission"):
-        raise InputError(
-            f"This is a {data['file']}, which holds no key. Use your own assignment file."
-        )
+        raise InputError(f"This is a {data['file']}, which holds no key. Use your own assignment file.")
     return validated(Assignment, data, "the assignment")
 
 

@@ -24,8 +24,7 @@ _OTHER_HEADINGS = ("section", "rootaccount", "institution", "department", "lastd
 _NOT_A_GRADE = re.compile(
     r"(Current|Final|Override) (Score|Points|Grade)|total \(Real\)$|\((Percentage|Letter|Feedback)\)$", re.I
 )
-_DECORATION = re.compile(r"^(Assignment|Quiz): | \((\d+|Real)\)$")
-_POSTING = re.compile(r"\s*(Muted|Manual Posting.*)?\s*", re.I)
+_DECORATION = re.compile(r"^(assignment|quiz):|\((\d+|real)\)$")
 # Moodle's "-" means no grade, and behind an apostrophe would fail the whole import.
 _HARMLESS = re.compile(r"\s*-[\d.,]*\s?%?\s*")
 _MOODLE_MOST = 100
@@ -62,13 +61,13 @@ class Gradebook:
         self._names = [index for index, name in enumerate(headings) if name in _NAME_HEADINGS]
         self.is_canvas = "id" in headings and "section" in headings
         rows = self.sheet.rows
-        self._points = next((row for row in rows if "pointspossible" in map(_letters, row[:2])), None)
+        self._points = next((row for row in rows[:3] if "pointspossible" in map(_letters, row)), None)
         self.students = [
             index
             for index, row in enumerate(rows)
             if row is not self._points
-            and not all(map(_POSTING.fullmatch, row))
-            and not (self.is_canvas and row[0] == "Student, Test")  # Canvas's own Student View
+            and any(row[column].strip() for column in self._ids)  # which a posting or totals row lacks
+            and not (self.is_canvas and self.name_of(index) == "Student, Test")  # Canvas's own Student View
         ]
         if not self.students:
             raise InputError("The gradebook lists no students. Export it again with the class in it.")
@@ -129,7 +128,7 @@ class Gradebook:
         """The grade columns called `title`, with or without what the course system adds to a title."""
         columns = self.grade_columns()
         return [each for each in columns if each.strip() == title.strip()] or [
-            each for each in columns if _letters(_DECORATION.sub("", each.strip())) == _letters(title)
+            each for each in columns if _letters(_DECORATION.sub("", folded(each))) == _letters(title)
         ]
 
     def filled(

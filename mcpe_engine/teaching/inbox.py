@@ -20,7 +20,8 @@ _CLUTTER = re.compile(r"(^|/)(__MACOSX/|\.[^/]*$|Thumbs\.db$|desktop\.ini$)")
 _DOCUMENTS = {".pdf", ".doc", ".docx", ".odt", ".xlsx", ".pptx", ".png", ".jpg", ".jpeg", ".heic", ".ipynb"}
 # Canvas: name[_LATE]_user_attachment_file. Moodle: Full Name_participant_assignsubmission_file.
 _CANVAS = re.compile(
-    r"(?P<name>[^\W\d]\w*?)(?P<late>_LATE)?_(?P<number>\d+)_(\d+_|(?=text\.html|link\.html))"
+    r"(?P<name>[^\W\d]\w*?)(?P<late>_LATE)?_(?!20\d\d_\d\d?_)(?P<number>[1-9]\d*)"  # but not a date
+    r"_(\d+_(?!\d\d?\b)|(?=text\.html|link\.html))"
 )
 _MOODLE = re.compile(r"(?P<name>[^_]+)_(?P<number>\d+)_assignsubmission_")
 

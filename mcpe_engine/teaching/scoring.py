@@ -1,7 +1,7 @@
 """Each file on its own: read, and marked afresh against the instructor's assignment."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from mcpe_engine.errors import InputError
@@ -12,6 +12,8 @@ from mcpe_engine.teaching.identity import digest, student_id
 from mcpe_engine.teaching.inbox import HandIn, Sender
 from mcpe_engine.teaching.submission import Answer, Submission, is_for, matched, read_submission
 from mcpe_engine.teaching.variants import ANSWER, Variants
+
+_ELSEWHERE = "Another assignment"
 
 
 @dataclass(frozen=True)
@@ -59,13 +61,17 @@ class Scored:
     notes: list[str]
 
 
-def score(assignment: Assignment, files: Iterable[HandIn]) -> Scored:
-    """No file, however broken, stops the others."""
+def score(
+    assignment: Assignment, files: Sequence[HandIn], progress: Callable[[int], object] | None = None
+) -> Scored:
+    """No file, however broken, stops the others. `progress` hears how many are done."""
     variants = Variants(assignment)
     variants.check(1)
     scored = Scored(assignment, [], [], [])
     reworded: Counter[int] = Counter()
-    for file in files:
+    for done, file in enumerate(files):
+        if progress:
+            progress(done)
         kind, student = "Unreadable", ""
         try:
             if file.fault:
@@ -73,7 +79,7 @@ def score(assignment: Assignment, files: Iterable[HandIn]) -> Scored:
             submission, intact = read_submission(file.content)
             student = student_id(submission.student)
             if not is_for(variants, submission):
-                kind = "Another assignment" if intact else "Altered"
+                kind = _ELSEWHERE if intact else "Altered"
                 raise InputError(_elsewhere(assignment, submission))
             answers = matched(variants, submission)
             responses = tuple(
@@ -86,6 +92,10 @@ def score(assignment: Assignment, files: Iterable[HandIn]) -> Scored:
         scored.papers.append(Paper(file.name, file.sender, student, submission.saved, intact, responses))
         reworded.update(
             at for at, each in enumerate(answers) if each and each.wording != variants.wordings[at]
+        )
+    if sum(problem.kind == _ELSEWHERE for _, problem in scored.unusable) > len(scored.papers):
+        scored.notes.append(
+            "Most of these answer another assignment. Use the file of the one that you handed out."
         )
     for index in range(len(assignment.questions)):
         if reworded[index]:

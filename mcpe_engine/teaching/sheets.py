@@ -26,7 +26,10 @@ def read_sheet(content: bytes, is_header: Callable[[list[str]], bool], what: str
     """The table under the first row that `is_header`. `needs` says what such a row has."""
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise InputError(f"{what} is a workbook. Export or save it as CSV (UTF-8), and use that.")
-    text = read_text(content)
+    try:
+        text = read_text(content)
+    except InputError as error:
+        raise InputError(f"{what} cannot be read. {error}") from None
     found = [header for delimiter in ",;\t" if (header := _header(text, delimiter, is_header))]
     if not found:
         raise InputError(f"{what} has no heading row with {needs}.")

@@ -97,7 +97,7 @@ class Variants:
         return replace(question, prompt=(*paragraphs(item.intro), *question.prompt)), key
 
     def _exercise(self, item: Exercise, question_id: str, student: str) -> tuple[Question, Key]:
-        tolerance = self.source.tolerance if item.tolerance is None else item.tolerance
+        tolerance = self.source.tolerance_of(item)
         notation = self.source.notation
         if item.episodes:
             return on_episodes(

@@ -49,7 +49,6 @@ def show_problems(scored: Scored, results: ClassResults) -> None:
     ]
     if rest:
         with st.container(key="teach-problems"):
-            st.html("<style>.st-key-teach-problems .mcpe-document :is(td,th){text-align:left}</style>")
             show_blocks(Table(("Problem", "Student", "What happened"), rest[:_MOST_LISTED]))
     if results.problems:
         st.download_button(

@@ -32,7 +32,7 @@ def show_preview(assignment: Assignment) -> None:
             name = f"preview-{index}-{digest(repr(question))}"
             marks = mark(question, key, answers_in(question, name), assignment.follow_through)
             with st.container(border=True):
-                show_heading(index, question, item.points)
+                show_heading(assignment, index, question)
                 show_question(question, name, verdicts=marks.verdicts if marked else None)
                 if marked and key.right:
                     st.info(

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from mcpe_engine.errors import InputError
@@ -12,13 +13,14 @@ from mcpe_engine.teaching.gradebook import Gradebook
 from mcpe_engine.teaching.inbox import read_uploads
 from mcpe_engine.teaching.reports import mean_total
 from mcpe_engine.teaching.results import ClassResults
-from mcpe_engine.teaching.scoring import score
+from mcpe_engine.teaching.scoring import Scored, score
 from pages.ui.teach.by_hand import recall_marks, show_by_hand
 from pages.ui.teach.decisions import recall_decisions, show_problems
 from pages.ui.teach.outcome import show_outcome
 from pages.ui.text import plain, show_error
 
 Made = TypeVar("Made")
+_FILES_AT_A_TIME = 20
 
 
 class Uploads(NamedTuple):
@@ -42,10 +44,11 @@ def show_marking(assignment: Assignment, uploads: Uploads) -> None:
             "Nothing is stored on the server."
         )
         return
+    bar = st.empty()
     scored = _kept(
         "teach.scored",
         (assignment.model_dump_json(), [file.file_id for file in uploads.submissions]),
-        lambda: score(assignment, read_uploads((file.name, file.getvalue()) for file in uploads.submissions)),
+        lambda: _score(assignment, uploads.submissions, bar),
     )
     gradebook = _gradebook(uploads.gradebook) if uploads.gradebook else None
     results = ClassResults(scored, gradebook, recall_decisions(scored), recall_marks(assignment))
@@ -73,6 +76,19 @@ def show_marking(assignment: Assignment, uploads: Uploads) -> None:
             show_outcome(results)
 
 
+def _score(assignment: Assignment, uploaded: list[UploadedFile], bar: DeltaGenerator) -> Scored:
+    files = read_uploads((file.name, file.getvalue()) for file in uploaded)
+
+    # Each update is also Streamlit's chance to stop work that its user has left.
+    def progress(done: int) -> None:
+        if done % _FILES_AT_A_TIME == 0:
+            bar.progress(done / len(files), f"Marking {len(files)} files")
+
+    scored = score(assignment, files, progress)
+    bar.empty()
+    return scored
+
+
 def _gradebook(file: UploadedFile) -> Gradebook | None:
     heading = st.session_state.get("teach.id-column") or None
     gradebook = None
@@ -92,6 +108,5 @@ def _gradebook(file: UploadedFile) -> Gradebook | None:
 def _kept(name: str, inputs: object, make: Callable[[], Made]) -> Made:
     """Made again only when `inputs` change, and never shared with another session."""
     if st.session_state.get(name, (None,))[0] != inputs:
-        with st.spinner("Marking"):
-            st.session_state[name] = (inputs, make())
+        st.session_state[name] = (inputs, make())
     return st.session_state[name][1]

@@ -86,5 +86,5 @@ def mistakes_chart(mistakes: list[tuple[str, int]]) -> Chart:
         "marker": {"color": looks([""])[0].colour},
     }
     across = axis("Students") | ({"dtick": 1} if counts[0] < 6 else {})
-    drawn = figure([bars], across, axis("") | {"autorange": "reversed"}, showlegend=False)
+    drawn = figure([bars], across, axis("") | {"type": "category", "autorange": "reversed"}, showlegend=False)
     return Chart("Most common mistakes", drawn, lambda: [["Mistake", "Students"], *map(list, mistakes)])

@@ -9,13 +9,14 @@ from pydantic import BaseModel
 from mcpe_engine.errors import InputError
 from mcpe_engine.exercises.model import Question
 from mcpe_engine.scenes import links
-from mcpe_engine.teaching.assignment import Handout
+from mcpe_engine.teaching.assignment import Assignment, Handout
 from mcpe_engine.teaching.handing_out import PARAMETER, read_handout
 from mcpe_engine.teaching.identity import MAX_ID_CHARACTERS, digest, student_id
 from mcpe_engine.teaching.printing import points_text
 from mcpe_engine.teaching.submission import loose_ends, recovered, submit
 from mcpe_engine.teaching.variants import Variants, paragraphs
 from pages.ui import state
+from pages.ui.components import component
 from pages.ui.practice.form import show_question
 from pages.ui.solve.document import show_blocks
 from pages.ui.text import input_errors, plain, show_error
@@ -24,6 +25,7 @@ PAGE_WIDTH = 760
 _KEPT_PARAMETER = "handout"  # names a handout that this browser keeps
 _BEGUN = "assignments"
 _MOST_BEGUN = 12
+_autosave = component("mcpe_autosave", "teach/autosave.js")
 
 
 class Work(BaseModel):
@@ -62,8 +64,15 @@ def offer_assignments() -> None:
         )
 
 
-def show_heading(index: int, question: Question, points: float) -> None:
-    st.subheader(plain(f"{index + 1}. {question.title} ({points_text(points)})"), anchor=False)
+def show_heading(source: Assignment | Handout, index: int, question: Question) -> None:
+    item = source.questions[index]
+    about = points_text(item.points)
+    if question.blanks:
+        tolerance = source.tolerance_of(item)
+        about += f". A fraction, or a decimal to within {tolerance:g}." if tolerance else ". Exact answers."
+    with st.container(gap=None):
+        st.subheader(plain(f"{index + 1}. {question.title}"), anchor=False)
+        st.caption(about)
 
 
 def _name_of(handout: Handout) -> str:
@@ -122,12 +131,13 @@ def _show(handout: Handout) -> None:
         st.button("Not your ID?", type="tertiary", on_click=_sign_out, args=(name,))
     questions = _questions(links.encode(handout), work.student)
     for index, question in enumerate(questions):
-        with st.container(border=True):
-            show_heading(index, question, handout.questions[index].points)
+        with st.container(border=True, key=f"assignment-question-{index + 1}"):
+            show_heading(handout, index, question)
             _answer(name, work.student, variants.ids[index], question)
     st.caption(
         "Your answers are kept in this browser. To hand them in, upload your file to the course system."
     )
+    _autosave(key="mcpe-keep-typing")
     # The file is made only after this click, which also sends whatever was typed last.
     if st.button("Finish and get my file", type="primary"):
         _finish(variants, questions, name)
@@ -161,7 +171,7 @@ def _answer(name: str, student: str, question_id: str, question: Question) -> No
     answers = work.typed.setdefault(student, {})
     saved = answers.get(question_id, {})
     # Another tab may have saved newer answers; fresh fields then take those up rather than undo them.
-    slot = f"assignment-{name}-{digest(student)}-{question_id}"
+    slot = f"assignment-answer-{name}-{digest(student)}-{question_id}"
     drawn, edition = st.session_state.get(slot, (saved, 0))
     edition += drawn != saved
     given = show_question(question, f"{slot}-{edition}", saved)
@@ -185,7 +195,7 @@ def _finish(variants: Variants, questions: list[Question], name: str) -> None:
     else:
         st.success("Everything is answered.", icon=":material/check:")
     st.markdown(
-        f"This file holds the answers of **{plain(work.student)}**. Upload it to your course system as it is. "
+        f"This file holds the answers of **{plain(work.student)}**. Upload it to the course system. "
         "If you change an answer, get a new file and upload that."
     )
     st.download_button(

@@ -48,6 +48,7 @@ def show_writing() -> None:
         _show_settings(Fields(data))
     if index is not None:
         with editing:
+            st.markdown(f"**Question {index + 1}**")
             show_question_fields(Fields(data, index))
             _show_moves(index, len(data["questions"]))
         with showing.container(border=True):
@@ -69,7 +70,6 @@ def _show_yaml(unread: str | None) -> None:
             state.remember(draft.UNREAD_YAML, st.session_state[key])
 
     text = draft.file_text(draft.current()) if unread is None else unread
-    st.html("<style>[class*='st-key-teach-yaml'] textarea{font-family:monospace}</style>")
     st.text_area(
         "The assignment file", text, height=380, key=key, on_change=read, label_visibility="collapsed"
     )
@@ -97,18 +97,19 @@ def _show_list(data: draft.Draft) -> int | None:
     Fields(data).text("Title", "title", max_chars=200)
     index = None
     if questions:
-        key = f"teach-list-{draft.edition()}"
-        labels = [_label(at + 1, each) for at, each in enumerate(questions)]
         index = min(st.session_state.get(_CHOSEN, 0), len(questions) - 1)
-        # The browser knows an option by its label, which editing changes.
-        st.session_state[key] = index
-        st.radio(
-            f"Questions ({points_text(sum(each.get('points', 1) for each in questions))})",
-            range(len(questions)),
-            format_func=labels.__getitem__,
-            key=key,
-            on_change=lambda: st.session_state.update({_CHOSEN: st.session_state[key] or 0}),
-        )
+        with st.container(key="teach-list", gap=None):
+            st.caption(f"Questions ({points_text(sum(each.get('points', 1) for each in questions))})")
+            # Not a radio: the browser knows an option by its label, which editing changes.
+            for place, question in enumerate(questions):
+                st.button(
+                    _label(place + 1, question),
+                    key=f"teach-question-{place}",
+                    type="secondary" if place == index else "tertiary",
+                    width="stretch",
+                    on_click=st.session_state.update,
+                    args=({_CHOSEN: place},),
+                )
     with st.container(horizontal=True):
         st.menu_button(
             "Add a question",

@@ -1,0 +1,188 @@
+"""The whole way: write, hand out, answer as two students, submit, mark."""
+
+import csv
+import io
+import re
+import zipfile
+from fractions import Fraction
+
+from playwright.sync_api import expect
+
+from mcpe_engine.teaching.assignment import parse_assignment
+from mcpe_engine.teaching.handing_out import handout_link
+from tests.browser.serving import Server, settle
+
+SECRET = "ZEBRA: no episode ever ends"
+GRADEBOOK = (
+    "Student,ID,SIS User ID,SIS Login ID,Section,Week 3 (77)\n"
+    "    Points Possible,,,,,6.00\n"
+    '"Student, One",501,s001,u1,RL,\n"Student, Two",502,s002,u2,RL,\n"Student, Three",503,s003,u3,RL,\n'
+)
+
+
+def enter(page, label, text, within=None):
+    field = (within or page).get_by_label(label, exact=True)
+    expect(field).to_have_count(1)
+    field.fill(text)
+    field.blur()
+
+
+def kept(page, text):
+    page.wait_for_function(
+        "text => Object.values(localStorage).some((kept) => kept.includes(text))", arg=text
+    )
+
+
+def download(page, name):
+    with page.expect_download() as started:
+        page.get_by_role("button", name=name).click()
+    return started.value.suggested_filename, started.value.path().read_bytes()
+
+
+def upload(page, label, name, content):
+    uploader = page.get_by_test_id("stFileUploader").filter(has_text=label)
+    uploader.locator("input").set_input_files({"name": name, "mimeType": "text/plain", "buffer": content})
+
+
+def add_question(page, kind, listed):
+    settle(page)
+    page.get_by_role("button", name="Add a question").click()
+    page.get_by_role("menuitem", name=kind).click()
+    expect(page.get_by_role("button", name=listed)).to_be_visible()
+    settle(page)
+
+
+def write_assignment(page, server):
+    """1: generated first-visit MC. 2: on own episodes, 3 points. 3: written, 2 points."""
+    page.goto(f"{server}/teach")
+    settle(page)
+    page.get_by_role("button", name="Open or save").click()
+    page.get_by_role("button", name="A new assignment").click()
+    expect(page.get_by_role("heading", name="Homework")).to_be_visible()
+    enter(page, "Title", "Week 3")
+    expect(page.get_by_role("heading", name="Week 3")).to_be_visible()
+    add_question(page, "On my own episodes", "2. First-visit MC, own episodes")
+    enter(page, "Episodes, one on each line", "A,1,B,2,A,4")
+    enter(page, "Points", "3")
+    expect(page.get_by_role("button", name="own episodes (3)")).to_be_visible()
+    add_question(page, "Written answer", "3. Written answer")
+    enter(page, "Question", "Why can MC not evaluate a continuing task?")
+    enter(page, "Solution, shown only in feedback", SECRET)
+    enter(page, "Points", "2")
+    kept(page, '"points":2')
+    page.reload()
+    expect(page.get_by_text("Questions (6 points)")).to_be_visible()
+
+
+def question(page, number):
+    return page.locator(f".st-key-assignment-question-{number}")
+
+
+def first_visit_table(text):
+    """Worked out from what the page says, without the engine."""
+    gamma = Fraction(re.search(r"γ = (\d+(?:[./]\d+)?)", text)[1])
+    returns = {}
+    for line in re.findall(r"Episode \d+:\s+(.*), terminal", text.replace("−", "-")):
+        items, first, total = line.split(", "), {}, 0
+        for state, reward in reversed(list(zip(items[::2], items[1::2], strict=True))):
+            first[state] = total = Fraction(reward) + gamma * total
+        for state, value in first.items():
+            returns.setdefault(state, []).append(value)
+    cells = {}
+    for state, values in returns.items():
+        cells |= {
+            f"N({state})": len(values),
+            f"G({state})": sum(values),
+            f"V({state})": sum(values) / len(values),
+        }
+    return cells
+
+
+def answer(page, student, own_table, written):
+    page.get_by_label("Your student ID").fill(student)
+    page.get_by_role("button", name="Start").click()
+    expect(page.get_by_role("button", name="Finish and get my file")).to_be_visible()
+    variant = question(page, 1).inner_text()
+    for number, cells in ((1, first_visit_table(variant)), (2, own_table)):
+        for label, value in cells.items():
+            enter(page, label, str(value), question(page, number))
+    enter(page, "Your answer", written)
+    kept(page, written)
+    return variant
+
+
+def hand_in(page):
+    page.get_by_role("button", name="Finish and get my file").click()
+    expect(page.get_by_text("Everything is answered.")).to_be_visible()
+    return download(page, "Download my submission")
+
+
+def test_write_hand_out_answer_submit_and_mark(server, new_page):
+    instructor = new_page()
+    write_assignment(instructor, server)
+    instructor.get_by_role("tab", name="Hand out").click()
+    link = instructor.get_by_role("link", name="Try the link").get_attribute("href")
+    handout_name, handout = download(instructor, "Handout file")
+    assert b"ZEBRA" not in handout
+
+    # The first student follows the link on a phone, and gets everything right.
+    first, received = new_page(viewport={"width": 390, "height": 844}, has_touch=True), []
+    first.on("websocket", lambda socket: socket.on("framereceived", received.append))
+    first.goto(link)
+    right = {"N(A)": 1, "G(A)": 7, "V(A)": "7,0", "N(B)": 1, "G(B)": 6, "V(B)": "12/2"}
+    one_variant = answer(first, " S001", right, "No episode ends.")
+    first.reload()
+    expect(question(first, 2).get_by_label("V(B)")).to_have_value("12/2")
+    assert first.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
+    first_name, first_file = hand_in(first)
+    traffic = b"".join(received)
+    assert b"continuing task" in traffic and b"ZEBRA" not in traffic
+
+    # The second opens the file, and counts every visit to A in question 2.
+    second = new_page()
+    second.goto(f"{server}/practice")
+    second.get_by_text("Have an assignment file?").click()
+    upload(second, "handout file", handout_name, handout)
+    every_visit = right | {"N(A)": 2, "G(A)": 11, "V(A)": 5.5}
+    assert answer(second, "s002", every_visit, "It is too slow.") != one_variant
+    second_name, second_file = hand_in(second)
+
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w") as zipped:
+        zipped.writestr(f"studentone_501_9001_{first_name}", first_file)
+        zipped.writestr(f"studenttwo_502_9002_{second_name}", second_file)
+        zipped.writestr("studentthree_503_9003_working.pdf", b"%PDF")
+    instructor.get_by_role("tab", name="Mark").click()
+    upload(instructor, "Submissions", "submissions.zip", archive.getvalue())
+    expect(instructor.get_by_text("It is a .pdf file")).to_be_visible()
+    upload(instructor, "Gradebook", "grades.csv", GRADEBOOK.encode())
+    expect(instructor.get_by_text("Student, Three has no submission that counts")).to_be_visible()
+    instructor.get_by_role("tab", name="Written answers").click()
+    waiting = instructor.get_by_test_id("stMetric").filter(has_text="To mark by hand")
+    for student, mark, left in (("s001", "2", "1"), ("s002", "0.5", "0")):
+        marks = instructor.get_by_label(f"Mark for {student}")
+        marks.get_by_text(mark, exact=True).click()
+        expect(waiting).to_contain_text(left)
+    instructor.get_by_role("tab", name="Results").click()
+    expect(instructor.locator(".js-plotly-plot")).to_contain_text("Every-visit in place")
+    _, filled = download(instructor, "Gradebook with 2 grades filled in")
+    grades = {row[2]: row[5] for row in csv.reader(io.StringIO(filled.decode()))}
+    # The second has B's three cells, and V(A) = 11/2 by follow-through: 4/6 of 3 points.
+    assert (grades["s001"], grades["s002"], grades["s003"]) == ("6.00", "3.50", "")
+    _, feedback = download(instructor, "Feedback")
+    assert SECRET in zipfile.ZipFile(io.BytesIO(feedback)).read("studenttwo_502_9002_feedback.html").decode()
+
+
+def test_answers_outlive_a_restart_of_the_server(browser, page, tmp_path):
+    handout = parse_assignment("title: Quiz\nquestions: [{ask: Why}]").handout()
+    with Server(tmp_path / "log.txt") as running:
+        page.goto(handout_link(handout, f"{running.url}/practice"))
+        page.get_by_label("Your student ID").fill("s001")
+        page.get_by_role("button", name="Start").click()
+        page.get_by_label("Your answer").fill("Because it bootstraps.")  # and the field is never left
+        kept(page, "Because it bootstraps.")
+        running.stop()
+        running.start()
+        page.reload()
+        expect(page.get_by_label("Your answer")).to_have_value("Because it bootstraps.")
+        assert b"Because it bootstraps." in hand_in(page)[1]
