@@ -19,7 +19,6 @@ from mcpe_engine.mistakes.outcomes import spoil
 from mcpe_engine.numerals import Number
 from mcpe_engine.problems.loading import build_problem, spec_from_data
 from mcpe_engine.problems.spec import World
-from mcpe_engine.scenes.practice import QUESTION_WORLD
 from mcpe_engine.scenes.scene import Scene
 from mcpe_engine.scenes.step import StepScene
 from mcpe_engine.worked.document import Block, Document, Listing, Paragraph, Table
@@ -138,7 +137,7 @@ def draw_sweeps(draws: Draws, level: int) -> Sweeps:
             transitions.append({"from": state, "to": to, "p": float(p), "reward": draws.pick(rewards)})
     gamma = float(HALF) if level else 1
     world = spec_from_data(
-        {"name": QUESTION_WORLD, "gamma": gamma, "terminal": ["End"], "transitions": transitions}
+        {"name": "Practice question", "gamma": gamma, "terminal": ["End"], "transitions": transitions}
     )
     start = draws.pick([4, 8, 12, 16])
     if level == 2:

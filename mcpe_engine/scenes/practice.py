@@ -20,7 +20,6 @@ KindName = Literal[
     "which-method",
 ]
 VARIANTS = 2**32
-QUESTION_WORLD = "Practice question"  # the name of the world that a replayed sweep brings with it
 
 
 class PracticeScene(Section):
