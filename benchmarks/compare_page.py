@@ -7,6 +7,7 @@ largest experiment that the app allows.
 import statistics
 import tempfile
 from pathlib import Path
+from typing import Any
 
 from playwright.sync_api import Page, sync_playwright
 
@@ -16,7 +17,7 @@ from tests.browser.serving import Server, find_chromium, settle
 
 PRESSES = 7
 BOTH = ("first-visit", "td0:alpha=0.01")
-CASES = {
+CASES: dict[str, tuple[str, dict[str, Any]]] = {
     "α, learning curves": ("Step size α", {"view": "curves"}),
     "α, bias and variance": ("Step size α", {"view": "bias"}),
     "episodes, histogram": ("Episodes so far", {"view": "bias", "at": 20}),
@@ -45,7 +46,7 @@ WATCH = """() => {
 }"""
 
 
-def open_scene(page: Page, url: str, seed: int = 0, **view: object) -> None:
+def open_scene(page: Page, url: str, seed: int = 0, **view: Any) -> None:
     scene = Scene().changed(page="compare", seed=seed, compare={"methods": BOTH, "runs": 1000} | view)
     page.goto(f"{url}/compare?scene={links.encode(scene, scene.out_of_sight())}")
     settle(page)

@@ -1,6 +1,9 @@
 import csv
 import io
 import json
+import subprocess
+import sys
+from pathlib import Path
 
 import plotly.graph_objects as go
 import pytest
@@ -189,3 +192,16 @@ def test_any_scene_gives_valid_charts_or_a_message(world, horizon, view):
         go.Figure(json.loads(json.dumps(chart.figure, allow_nan=False)))
         header, *rows = chart.table()
         assert all(len(row) == len(header) for row in rows)
+
+
+def test_a_diverging_setting_neither_flattens_a_sweep_nor_covers_it_with_its_band():
+    view = {"view": "sweep", "sweep_method": "td-lambda", "episodes": 10, "runs": 20}
+    [chart] = scene_charts(Scene().changed(world="random-walk-19", compare=view))
+    assert max(row[2] for row in chart.table()[1:]) > 1e6
+    assert chart.figure["layout"]["yaxis"]["range"][1] == pytest.approx(0.5477, abs=0.02)
+    assert max(y for trace in chart.figure["data"] if "fill" in trace for y in trace["y"]) < 2
+
+
+def test_the_chart_builders_need_no_streamlit():
+    code = "import sys, pages.ui.compare.charts; sys.exit('streamlit' in sys.modules)"
+    subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parents[2], check=True)

@@ -47,7 +47,7 @@ def curves_chart(
     for each in series:
         if each.role == "main":
             group = f"{main.index(each)}"
-            bands += _band(each, look_of[each].colour, group, log_x, log_y)
+            bands += _band(each, look_of[each].colour, group, log_x, log_y, y_range)
             lines.append(_line(each, look_of[each], markers) | {"legendgroup": group})
         elif each.role == "run":
             bands.append(_run_line(each, colours.get(each.method) or method_colour(each.method)))
@@ -226,13 +226,15 @@ def _exact_line(each: Series, index: int) -> Trace:
     }
 
 
-def _band(each: Series, colour: str, group: str, log_x: bool, log_y: bool) -> list[Trace]:
+def _band(each: Series, colour: str, group: str, log_x: bool, log_y: bool, y_range: Limits) -> list[Trace]:
     if each.low is None or each.high is None:
         return []
     x, y, low, high = (np.asarray(part, float) for part in (each.x, each.y, each.low, each.high))
     if log_y:
         low = np.maximum(low, y / 100)  # a log axis has no place for the part below zero
     kept = np.isfinite(low) & np.isfinite(high) & ((x > 0) | (not log_x)) & ((low > 0) | (not log_y))
+    if y_range:  # the band of a line that has diverged would cover the whole chart
+        kept &= np.abs(y - np.mean(y_range)) <= 1.5 * np.ptp(y_range)
     x, low, high = x[kept], low[kept], high[kept]
     outline = {"x": numbers(np.r_[x, x[::-1]]), "y": numbers(np.r_[high, low[::-1]])}
     look = {"fill": "toself", "fillcolor": faint(colour, 0.18), "mode": "none", "hoverinfo": "skip"}

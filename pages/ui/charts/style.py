@@ -102,6 +102,8 @@ def axis(title: str, *, log: bool = False, limits: tuple[float, float] | None = 
         "zeroline": False,
     }
     settings |= {"type": "log" if log else "linear", "exponentformat": "power", "minorloglabels": "complete"}
+    if log:
+        settings["tickformat"] = ",.6~g"
     if limits:
         settings["range"] = numbers(np.log10(limits) if log else limits)
     return settings

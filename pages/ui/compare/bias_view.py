@@ -35,13 +35,11 @@ def show(scene: Scene) -> None:
     first, *others = st.columns([1.5, 1, 1][: 1 + len(stacks)])
     with first:
         show_chart(histogram, key="compare.histogram", height=_HEIGHT)
-    summary = st.container()
     others += [column for _ in range(len(stacks) // 3) for column in st.columns(3)]
     for place, (column, chart) in enumerate(zip(others, stacks, strict=False)):
         with column:
             show_chart(chart, key=f"compare.stack{place}", height=_HEIGHT)
-    with summary:
-        _summary(comparison, name, view.at)
+    _summary(comparison, name, view.at)
     _every_state(comparison, view.at)
     dropped = len(comparison.methods) + len(comparison.refused) < len(set(view.methods))
     widgets.show_notes(comparison, *["DP draws no samples, so it has no bias or variance to show."] * dropped)

@@ -82,10 +82,12 @@ def distribution_chart(comparison: Comparison, state: str, at: int | None = None
     title = f"{comparison.runs:,} runs, after {curves.after(results[0], now[0])}"
     chart = histogram_chart(title, histograms, f"Estimate of V({state})", exact=exact, theory=bells)
     # From a quarter of the way on, the spread fits a fixed frame; before that the axis widens to hold it.
-    frame = [edges[0], edges[-1]]
-    for result in results:
-        for k in curves.snapshot_at(result, result.snapshots[-1] // 4), -1:
-            frame += bin_edges(result.samples[state][:, k], including=exact)[[0, -1]].tolist()
+    later = [
+        result.samples[state][:, k]
+        for result in results
+        for k in (curves.snapshot_at(result, result.snapshots[-1] // 4), -1)
+    ]
+    frame = [*edges, *bin_edges(*later, including=exact)]
     chart.figure["layout"]["xaxis"]["range"] = [float(min(frame)), float(max(frame))]
     return chart
 
@@ -175,7 +177,7 @@ def _shared_range(panels: Sequence[Sequence[Series]], log_x: bool, log_y: bool) 
     low, high = float(shown.min()), float(shown.max())
     if log_y:
         # DP falls to rounding error, far below anything that sampling reaches.
-        floor = min(y.min() for y in lines[: len(panels[0])]) / 100 if len(panels) > 1 else 0
+        floor = min(y.min() for y in lines[: len(panels[0])]) / 5 if len(panels) > 1 else 0
         return max(low, floor) / 1.2, high * 1.2
     margin = 0.06 * (high - low) or 0.1 * abs(high) or 1
     return (0 if 0 <= low <= high / 2 else low - margin), high + margin

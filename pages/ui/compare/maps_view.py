@@ -68,6 +68,8 @@ def show(scene: Scene) -> None:
 def _most_across(picture: Drawing) -> int:
     """As many as leave the numbers legible on a projector."""
     if picture["kind"] == "grid":
+        if picture["columns"] > 16 and picture["rows"] > 10:
+            return 4  # too many cells for numbers at any size
         return 6 if picture["columns"] <= 4 else 4 if picture["columns"] <= 7 else 2
     return (
         4
