@@ -1,6 +1,7 @@
 """`mcpe app`, and the Streamlit settings that it relies on."""
 
 import inspect
+import socket
 import tomllib
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from streamlit.web.server import server_util
 from typer.testing import CliRunner
 
 from mcpe_engine.cli import cli
-from pages.ui.shell.startup import forbid_address_lookups
+from pages.ui.shell.startup import forbid_address_lookups, send_without_delay
 
 ROOT = Path(__file__).parents[2]
 
@@ -62,3 +63,10 @@ def test_an_unknown_origin_is_refused_without_looking_up_an_address(monkeypatch)
     # Were these imported by name, neither this test's stand-ins nor the app's would be the ones called.
     assert "net_util.get_external_ip," in inspect.getsource(server_util.is_url_from_allowed_origins)
     assert not server_util.is_url_from_allowed_origins("http://elsewhere.invalid")
+
+
+def test_connections_to_a_socket_opened_as_streamlit_does_send_without_delay():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        send_without_delay()
+        with socket.create_connection(listener.getsockname()), listener.accept()[0] as accepted:
+            assert accepted.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)

@@ -3,6 +3,7 @@
 import gc
 import importlib
 import pkgutil
+import socket
 import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -19,6 +20,7 @@ _OBJECTS_BETWEEN_COLLECTIONS = 20_000
 @asynccontextmanager
 async def lifespan(_: object) -> AsyncIterator[None]:
     forbid_address_lookups()
+    send_without_delay()
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS, 5, 5)
     threading.Thread(target=_get_ready, name="get-ready", daemon=True).start()
     yield
@@ -28,6 +30,15 @@ def forbid_address_lookups() -> None:
     """Streamlit answers a connection from an unknown origin by asking an outside service for this
     machine's address, and every user waits while it does. No option turns that off."""
     net_util.get_external_ip = net_util.get_internal_ip = lambda: None
+
+
+def send_without_delay() -> None:
+    """Streamlit opens its socket in a way that leaves Nagle's algorithm on, which holds up most replies
+    by 40 ms. It does not hand the socket out, so it is looked for; connections inherit the setting."""
+    for found in gc.get_objects():
+        is_open = type(found) is socket.socket and found.fileno() >= 0
+        if is_open and found.type == socket.SOCK_STREAM and found.family in (socket.AF_INET, socket.AF_INET6):
+            found.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
 
 
 def _get_ready() -> None:
