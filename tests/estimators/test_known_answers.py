@@ -146,3 +146,10 @@ def test_dp_names_a_loop_that_pays_for_ever_and_keeps_the_rest():
 def test_converged_dp_gives_a_free_loop_no_value_from_its_initial():
     rows = ("B", "End", 1, 2), ("C", "D", 1, 0), ("D", "C", 1, 0), ("A", "C", 1, 3)
     assert estimate(table(1, *rows), "dp:initial=5").values == {"A": 3, "B": 2, "C": 0, "D": 0, "End": 0}
+
+
+def test_a_value_that_cancels_is_exactly_zero_and_a_tiny_one_is_kept():
+    assert exact_values(load_problem("random-walk-19"))["s10"] == 0
+    episodes = parse_episodes("A,0.1,B,0.2,C,-0.3\nD,1e-30")
+    values = estimate(episodes, "batch-td").values
+    assert (values["A"], values["D"]) == (0, 1e-30)
