@@ -205,3 +205,12 @@ def test_a_diverging_setting_neither_flattens_a_sweep_nor_covers_it_with_its_ban
 def test_the_chart_builders_need_no_streamlit():
     code = "import sys, pages.ui.compare.charts; sys.exit('streamlit' in sys.modules)"
     subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parents[2], check=True)
+
+
+def test_the_table_on_screen_is_safe_to_export_too(open_page):
+    rows = [{"from": "=1+1", "to": "End", "p": 1, "reward": 3}]
+    app = open_page(
+        "compare", world=spec_from_data({"start": "=1+1", "terminal": ["End"], "transitions": rows})
+    )
+    app.session_state["compare.maps.table"] = True
+    assert app.run().dataframe[0].value.iloc[0].tolist()[:2] == ["'=1+1", 3]

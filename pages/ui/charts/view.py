@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import streamlit as st
 
-from mcpe_engine.spreadsheets import csv_text
+from mcpe_engine.spreadsheets import csv_text, safe_cell
 from pages.ui.charts.style import Chart
 from pages.ui.text import plain
 
@@ -80,7 +80,12 @@ def show_table(
                 )
             if hint:
                 st.caption(hint, width="content")
-        columns = {name: [row[i] for row in rows] for i, name in enumerate(header)}
+        # The table has an export button of its own, which does not guard against formulas.
+        columns = {safe_cell(name): [_guarded(row[i]) for row in rows] for i, name in enumerate(header)}
         st.dataframe(
             columns, hide_index=True, height=min(300, 38 + 35 * len(rows)), placeholder="", alt=title
         )
+
+
+def _guarded(cell: Any) -> Any:
+    return safe_cell(cell) if isinstance(cell, str) else cell
