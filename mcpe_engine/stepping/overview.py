@@ -95,7 +95,7 @@ def notes(timeline: Timeline) -> list[str]:
     found = list(timeline.material.notes) if timeline.material else []
     running = [side for side in timeline.sides if isinstance(side.start, Learner)]
     units = {side.method.unit for side in running}
-    found += [note for side in running for note in side.start.notes]  # type: ignore[union-attr]
+    found += [note for side in running if isinstance(side.start, Learner) for note in side.start.notes]
     if "sweep" in units and len(units) > 1:
         found.append(
             f"DP uses the model and no episodes. It is shown making one sweep after each "

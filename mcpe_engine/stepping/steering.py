@@ -16,7 +16,8 @@ Move = tuple[int, int, float]  # action, next state, reward
 
 def possible_moves(acting: Problem, state: int) -> dict[Move, float]:
     """Each thing that can happen next, with its chance, the likeliest first."""
-    rows, chances = acting.transitions, {}  # type: ignore[var-annotated]
+    rows = acting.transitions
+    chances: dict[Move, float] = {}
     for row in range(*np.searchsorted(rows.state, [state, state + 1])):
         move = int(rows.action[row]), int(rows.next_state[row]), float(rows.reward[row])
         if chance := float(acting.policy[state, move[0]] * rows.probability[row]):

@@ -11,24 +11,26 @@ from pages.ui.step.offline import offline_copy
 from pages.ui.text import input_errors, plain
 from pages.ui.work import run_work
 
-_EXPORTING, _OPENED = "lecture.exporting", "lecture.opened"
+_EXPORTING = "lecture.exporting"
 
 
 def _stem(lecture: Lecture) -> str:
     return re.sub(r"\W+", "-", lecture.title.lower()).strip("-") or "lecture"
 
 
-def show_file_buttons(lecture: Lecture) -> None:
-    with st.popover("Open", icon=":material/folder_open:"), input_errors():
-        opened = st.session_state.get(_OPENED, 0)
-        file = st.file_uploader(
-            "A saved lecture. It replaces yours; Edit has Undo.", key=f"lecture.file.{opened}"
-        )
+@st.dialog("Open a saved lecture")
+def _open() -> None:
+    file = st.file_uploader("It takes the place of your lecture. Undo, under Edit, brings that back.")
+    with input_errors():
         if file is not None:
             keeping.keep(links.from_file(Lecture, file.getvalue()))
             keeping.go_to(True)
-            st.session_state[_OPENED] = opened + 1
             st.rerun()
+
+
+def show_file_buttons(lecture: Lecture) -> None:
+    if st.button("Open", icon=":material/folder_open:"):
+        _open()
     st.download_button(
         "Save",
         lambda: links.to_file(lecture),

@@ -61,8 +61,7 @@ export class Controls {
     this.number.addEventListener("change", () => {
       const wanted = Math.max(Math.floor(Number(this.number.value)), 1);
       stepper.press({ to: [stepper.roundOf(Math.min(wanted, most) - 1), 0] });
-      if (wanted > most)
-        stepper.host.failed(`This scene goes as far as ${unit} ${most.toLocaleString("en")}.`);
+      if (wanted > most) stepper.host.warn(`This scene goes as far as ${unit} ${most.toLocaleString("en")}.`);
     });
     this.status = box(this.root, "pl-status");
     this.badge = box(this.root, "pl-badge", "steered, not sampled");

@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 from mcpe_engine.errors import InputError
@@ -42,12 +43,14 @@ def offline_copy(
     lecture: Lecture, *, captioned: bool = True, progress: Callable[[float], None] = lambda _: None
 ) -> OfflineCopy:
     """Without `captioned` the lecture's one scene is shown as Step shows it."""
+
+    def report(done: int, share: float) -> None:
+        progress((done + share) / len(lecture.slides))
+
     scenes, notes, size, has_charts = [], [], 0, False
     for number, slide in enumerate(lecture.slides):
         try:
-            shown = _recorded(
-                slide, lambda share, done=number: progress((done + share) / len(lecture.slides))
-            )  # type: ignore[misc]
+            shown = _recorded(slide, partial(report, number))
         except InputError as error:
             raise InputError(f"{slide.title}: {error}") from None
         if not shown.get("whole", True):

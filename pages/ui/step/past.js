@@ -47,7 +47,7 @@ export class Past {
       this.redraw();
     } catch (error) {
       this.fetching = false;
-      host.failed(error.message);
+      host.warn(error.message);
     }
   }
 }

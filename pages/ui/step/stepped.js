@@ -16,13 +16,12 @@ export class SteppedView {
     const draw = () => this.draw();
     Object.assign(this, { deck, overview });
     const changed = () => {
-      deck.warn("");
       draw();
       deck.rest(this.stepper.cursor);
     };
     this.stepper = new Stepper(opening, deck.ask, {
       changed,
-      failed: deck.warn,
+      warn: deck.warn,
       leave: deck.leave,
       rounds: deck.rounds,
     });

@@ -8,7 +8,7 @@ const FRAMES_BEHIND = 60;
 const CHUNKS_AHEAD = 30;
 
 export class Stepper {
-  // `ask` fetches from the engine; a recording has none. `host` has changed(), failed(message) and, in a
+  // `ask` fetches from the engine; a recording has none. `host` has changed(), warn(message) and, in a
   // lecture, leave(direction, takeRest) with `rounds`, the number of episodes that the scene lasts.
   constructor({ overview, cursor, chunks }, ask, host) {
     Object.assign(this, { overview, ask, host, cursor: { ...cursor }, opened: cursor, queue: [] });
@@ -49,6 +49,7 @@ export class Stepper {
 
   // A press is {by: 1 or -1, stride}, with the cursor's own stride if it has none, or {to: [round, frame]}.
   press(press) {
+    this.host.warn("");
     if (press.to && this.queue.at(-1)?.to) this.queue.pop();
     this.queue.push(press);
     this.drain();
@@ -127,7 +128,7 @@ export class Stepper {
         revealed: Boolean(press.played) || press.by !== 1,
       });
     }
-    if (!chunk) this.host.failed("This offline copy goes no further that way.");
+    if (!chunk) this.host.warn("This offline copy goes no further that way.");
     return true;
   }
 
@@ -144,7 +145,7 @@ export class Stepper {
       this.fetching = false;
       this.queue = [];
       this.play(false);
-      if (!this.closed) this.host.failed(error.message);
+      if (!this.closed) this.host.warn(error.message);
     }
   }
 

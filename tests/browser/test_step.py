@@ -1,0 +1,121 @@
+import pytest
+from playwright.sync_api import expect
+
+from mcpe_engine.episodes.sampler import sample_episodes
+from mcpe_engine.problems.loading import build_problem
+from tests.browser.serving import settle
+from tests.browser.stepping import expect_at, open_step, press
+
+OVERFLOW = """() => { const main = document.querySelector('[data-testid="stMain"]');
+  return [main.scrollWidth - main.clientWidth, main.scrollHeight - main.clientHeight]; }"""
+
+
+def on_screen(page):
+    return [
+        *page.locator(".pl-maps, .pl-strip, .pl-said, .pl-ledger").all_text_contents(),
+        page.locator(".pl-code").inner_html(),
+    ]
+
+
+def test_keys_step_on_and_back_to_exactly_what_was_there(page, server):
+    open_step(page, server, episodes="A,1,B,2,A,4\nA,5")
+    press(page, "ArrowRight", 7)
+    expect(page.locator(".pl-equations")).to_contain_text("V(A) ← 7 / 1 = 7")
+    expect(page.locator(".pl-spoken")).to_contain_text("V(A) ← 7 / 1 = 7")
+    before = on_screen(page)
+    press(page, "PageDown", 2)
+    expect(page.locator(".pl-sentence")).to_contain_text("repeat visit is skipped")
+    expect(page.locator(".pl-skipped")).to_have_text(["A", "4"])
+    press(page, "PageDown", 4)
+    expect(page.locator(".pl-equations")).to_contain_text("V(A) ← 12 / 2 = 6")
+    page.locator('.pl-map [data-state="0"]').click()
+    expect(page.locator(".pl-past td:nth-child(2)")).to_have_text(["Gₜ = 5", "Gₜ = 7"])
+    page.get_by_role("button", name="Close").click()
+    page.mouse.move(0, 0)
+    press(page, "PageUp", 3)
+    press(page, "ArrowLeft", 3)
+    expect_at(page, 0, 7)
+    assert on_screen(page) == before
+    page.get_by_role("button", name="Source").click()
+    expect(page.locator(".pl-sheet")).to_contain_text("V[s] = G[s] / N[s]")
+
+
+def test_no_press_is_lost_across_windows_and_the_place_survives_a_refresh(page, server):
+    open_step(page, server, beside="td0")
+    # First-visit MC makes a frame for the start, and three for each step.
+    starts = 3 * sample_episodes(build_problem("gridworld-4x4"), 60).offsets + range(61)
+    episode = int((starts <= 300).sum()) - 1
+    page.evaluate("""() => { for (let n = 0; n < 350; n++) document.body.dispatchEvent(
+        new KeyboardEvent("keydown", { key: n < 325 ? "ArrowRight" : "PageUp", bubbles: true })); }""")
+    expect_at(page, episode, 300 - starts[episode])
+    assert page.evaluate(OVERFLOW) == [0, 0]
+    page.get_by_label("Go to episode").fill("500")
+    press(page, "Enter")
+    press(page, "Shift+ArrowLeft")
+    press(page, "ArrowDown")
+    expect_at(page, 498, 1)
+    page.wait_for_function(
+        """() => /"episode":498,"frame":1,/.test(sessionStorage.getItem("mcpe:scene.step"))"""
+    )
+    page.reload()
+    expect_at(page, 498, 1)
+
+
+def test_autoplay_holds_a_bounded_number_of_frames(page, server):
+    open_step(page, server, world="ab", stride="episode")
+    page.get_by_label("Speed").select_option("60")
+    press(page, " ")
+    page.wait_for_function("() => document.querySelector('.pl-stepped').dataset.episode > 300")
+    assert int(page.locator(".pl-stepped").get_attribute("data-held")) < 300
+
+
+def test_a_number_stays_hidden_until_the_next_press(page, server):
+    open_step(page, server, method="td0:alpha=0.5", episodes="A,74")
+    press(page, "f")
+    press(page, "g")
+    press(page, "PageDown")
+    expect(page.locator(".pl-equations")).to_contain_text("V(A) ← ?")
+    assert "37" not in page.locator(".pl").text_content()
+    assert page.locator(".pl-presenting").evaluate("(root) => root.scrollHeight") == 720
+    press(page, "PageDown")
+    expect(page.locator(".pl-equations")).to_contain_text("= 37")
+
+
+@pytest.mark.parametrize(
+    ("world", "keys", "path"),
+    [
+        ("random-walk", ["Up", "Left", "Right", "Right", "Right", "Right"], "C B C D E Right"),
+        (
+            "aima-4x3",
+            ["Down", "Up", "Up", "Right", "Right", "Down", "Right"],
+            "r2c0 r1c0 r0c0 r0c1 r0c2 r1c2 r1c3",
+        ),
+    ],
+)
+def test_the_keys_steer_the_agent_by_possible_moves_only(page, server, world, keys, path):
+    open_step(page, server, world=world)
+    press(page, "s")
+    for key in keys:
+        press(page, f"Arrow{key}")
+    expect(page.get_by_text("steered, not sampled")).to_be_visible()
+    press(page, "ArrowDown")
+    expect(page.locator(".pl-strip tr:nth-child(2) td:not(:empty)")).to_have_text(path.split())
+
+
+def test_a_phone_steps_by_touch_without_scrolling_sideways(new_page, server):
+    page = new_page(viewport={"width": 390, "height": 844}, has_touch=True)
+    open_step(page, server, world="gridworld-5x5", beside="td0")
+    expect(page.locator(".pl-refused")).to_contain_text("may never end")
+    page.get_by_role("button", name="Forward", exact=True).tap()
+    expect_at(page, 0, 1)
+    assert page.evaluate(OVERFLOW)[0] == 0
+
+
+def test_the_notation_switch_keeps_the_place_and_the_keys(page, server):
+    open_step(page, server, episodes="A,1,B,2")
+    press(page, "ArrowRight", 3)
+    page.locator(".st-key-scene-notation button").last.click()
+    expect(page.locator(".pl-equations")).to_contain_text("G1 = R2")
+    settle(page)
+    press(page, "ArrowRight")
+    expect_at(page, 0, 4)
