@@ -7,7 +7,7 @@ from mcpe_engine.errors import InputError
 
 if TYPE_CHECKING:
     from mcpe_engine.checking import check_estimator
-    from mcpe_engine.episodes.reading import read_episodes
+    from mcpe_engine.episodes.reading import parse_episodes, read_episodes
     from mcpe_engine.episodes.sampler import sample_episodes
     from mcpe_engine.estimation import estimate
     from mcpe_engine.exact import exact_values
@@ -21,6 +21,7 @@ __all__ = [
     "estimate",
     "exact_values",
     "load_problem",
+    "parse_episodes",
     "read_episodes",
     "sample_episodes",
 ]
@@ -32,6 +33,7 @@ _MODULES = {
     "estimate": "estimation",
     "exact_values": "exact",
     "load_problem": "problems.loading",
+    "parse_episodes": "episodes.reading",
     "read_episodes": "episodes.reading",
     "sample_episodes": "episodes.sampler",
 }

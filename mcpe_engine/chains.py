@@ -9,6 +9,7 @@ from mcpe_engine.arrays import Flags, Floats, Indices
 
 # LU loses about one digit for each digit in the expected number of steps.
 _LONG = 1e8
+_ROUNDING = 1e-14
 _TOO_LONG = 1e12
 _MAX_ELIMINATED = 2_000
 
@@ -64,7 +65,10 @@ def chain_values(
         (gamma * chance[inner], (position[state[inner]], position[next_state[inner]])), shape=(size, size)
     )
     stops = 1 - gamma + gamma * np.bincount(state, chance * ~unknown[next_state], states)[unknown]
-    values[unknown] = _solve(moves, stops, np.bincount(state, chance * reward, states)[unknown].astype(float))
+    paid, sizes = (
+        np.bincount(state, chance * r, states)[unknown].astype(float) for r in (reward, abs(reward))
+    )
+    values[unknown] = _solve(moves, stops, paid, sizes)
     return values + 0.0
 
 
@@ -73,12 +77,14 @@ def _graph(state: Indices, next_state: Indices, states: int) -> sparse.csr_array
     return sparse.csr_array((np.ones(len(state)), ends), shape=(states, states))
 
 
-def _solve(moves: sparse.csc_array, stops: Floats, rewards: Floats) -> Floats:
+def _solve(moves: sparse.csc_array, stops: Floats, rewards: Floats, sizes: Floats) -> Floats:
     # The diagonal is the chance of leaving, summed: 1 − P(stay) would cancel when leaving is rare.
     system = sparse.csc_array(sparse.diags_array(stops + moves.sum(axis=1)) - moves)
     try:
         factors = splu(system, diag_pivot_thresh=0, panel_size=4, relax=1)
-        values, lengths = factors.solve(np.column_stack([rewards, np.ones(len(stops))])).T
+        values, lengths, at_stake = factors.solve(np.column_stack([rewards, np.ones(len(stops)), sizes])).T
+        # Where gains and losses cancel, what is left is rounding, and would be shown as −9e−17.
+        values[np.abs(values) < _ROUNDING * at_stake] = 0
     except RuntimeError:  # singular to machine precision
         values = lengths = np.full(len(stops), np.nan)
     if len(stops) <= _MAX_ELIMINATED and not ((lengths > 0) & (lengths < _LONG)).all():

@@ -80,7 +80,7 @@ def fitted_values(
     from mcpe_engine.chains import chain_values
 
     (state, next_state), (models, size) = moves, paid.shape
-    if size <= _MOST_STATES_FOR_DENSE and (gamma < 1 or not may_loop):  # many tiny systems, none singular
+    if models > 1 and size <= _MOST_STATES_FOR_DENSE and (gamma < 1 or not may_loop):  # tiny, none singular
         visits = counts @ (state[:, None] == np.arange(size))
         systems = np.zeros((models, size * size))
         systems[:, state * size + next_state] = -gamma * counts
