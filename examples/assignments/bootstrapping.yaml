@@ -2,7 +2,7 @@
 format: 1
 title: DP, TD and batch methods
 seed: 202
-instructions: Work by hand, on your own. Every student has different numbers.
+instructions: Work by hand, on your own. Your classmates' numbers differ from yours.
 questions:
   - kind: dp
     intro: A delivery van is either at the depot or on the road.

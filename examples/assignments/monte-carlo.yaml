@@ -2,7 +2,7 @@
 format: 1
 title: Monte Carlo evaluation
 seed: 101
-instructions: Work by hand, on your own. Every student has different numbers.
+instructions: Work by hand, on your own. Your classmates' numbers differ from yours.
 questions:
   - {kind: returns, difficulty: easy, points: 2}
   - {kind: first-visit, points: 4}

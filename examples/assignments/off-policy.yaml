@@ -3,7 +3,7 @@ format: 1
 title: Importance sampling, bias and variance
 seed: 303
 notation: sutton-barto
-instructions: Work by hand, on your own. Every student has different numbers.
+instructions: Work by hand, on your own. Your classmates' numbers differ from yours.
 follow_through: 1/2
 questions:
   - {kind: importance, difficulty: easy, points: 4}

@@ -5,6 +5,7 @@ import re
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
 from mcpe_engine.episodes.model import Episodes
@@ -54,6 +55,7 @@ class Typed(NamedTuple):
         return (place < 0.05 and 0 <= lost < place * (1 - _FLOAT_ERROR)) or self.equals(value, place / 2)
 
 
+@lru_cache(maxsize=4096)  # a class types the same few numbers
 def read_typed(text: str) -> Typed:
     if text.strip().casefold() in _NO_DATA:
         return Typed(None, Fraction(0))

@@ -69,11 +69,15 @@ def _entries_under(path: Path, leave_out: set[Path]) -> Iterator[tuple[str, Open
     if not path.exists():
         raise InputError(f"There is no file or folder called '{path}'.")
     if not path.is_dir():
-        yield path.name, partial(path.open, "rb"), True
+        yield path.name, partial(_opened, path), True
         return
     for file in path.resolve().rglob("*"):
         if file.is_file() and file not in leave_out:
-            yield file.relative_to(path.resolve()).as_posix(), partial(file.open, "rb"), False
+            yield file.relative_to(path.resolve()).as_posix(), partial(_opened, file), False
+
+
+def _opened(file: Path) -> IO[bytes]:
+    return file.open("rb")
 
 
 class _Inbox:

@@ -50,7 +50,7 @@ class Variant:
             value = cells.get(blank)
             if value is None or isinstance(value, str) or isinstance(right, str) or not math.isfinite(value):
                 continue
-            if right is None or abs(value - right) > self.tolerance:
+            if right is None or abs(float(value) - float(right)) > self.tolerance:
                 yield MISTAKES[name], value
 
     def solution(self) -> Sequence[Block]:

@@ -30,13 +30,14 @@ def read_sheet(content: bytes, is_header: Callable[[list[str]], bool], what: str
         text = read_text(content)
     except InputError as error:
         raise InputError(f"{what} cannot be read. {error}") from None
-    found = [header for delimiter in ",;\t" if (header := _header(text, delimiter, is_header))]
+    found = [each for delimiter in ",;\t" if (each := _header(text, delimiter, is_header))]
     if not found:
         raise InputError(f"{what} has no heading row with {needs}.")
     start, header, delimiter = max(found, key=lambda each: len(each[1]))
     while not header[-1].strip():
         header.pop()
-    rows, lines = [], []
+    rows: list[list[str]] = []
+    lines = []
     try:
         for line, row in islice(enumerate(_rows(text, delimiter, strict=True), 1), start, None):
             if line > MAX_ROWS or len(rows) * len(header) > MAX_CELLS:

@@ -1,3 +1,5 @@
+import json
+
 import plotly.graph_objects as go
 import pytest
 
@@ -105,6 +107,19 @@ def test_two_students_on_one_computer_keep_their_own_answers(open_page):
         labelled(app.button, "Not your ID?").click().run()
         sign_in(student)
         assert labelled(app.text_input, "V(A)").value == value
+
+
+def test_answers_saved_by_another_tab_are_taken_up_and_not_undone(open_page):
+    app = open_page("practice", query={"assignment": links.encode(ASSIGNMENT.handout())})
+    labelled(app.text_input, "Your student ID").set_value("s001")
+    labelled(app.button, "Start").click().run()
+    labelled(app.text_input, "V(A)").set_value("7").run()
+    work = app.session_state.workspace
+    (name,) = work.recall("assignments")
+    newer = json.loads(json.dumps(work.recall(f"answers.{name}")).replace('"7"', '"8"'))
+    work.remember(f"answers.{name}", newer)
+    assert labelled(app.run().text_input, "V(A)").value == "8"
+    assert work.recall(f"answers.{name}") == newer
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,5 @@
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -29,6 +30,11 @@ def test_a_ready_assignment_saves_reads_back_and_fits_in_a_link(name):
     opened = links.decode(Handout, link.partition("=")[2])
     assert Variants(opened).ids == Variants(assignment).ids
     assert Variants(opened).questions("s001") == Variants(assignment).questions("s001")
+
+
+def test_the_example_in_the_manual_can_be_handed_out():
+    manual = (Path(__file__).parents[2] / "docs/teaching.md").read_text(encoding="utf-8")
+    assert checked_handout(parse_assignment(manual.split("```yaml")[1].split("```")[0])).points == 8
 
 
 def test_a_handout_is_the_same_whatever_the_answers_and_solutions():

@@ -1,4 +1,4 @@
-"""Files and links that were saved in format 1. If one of these fails, mend the code: classes hold such files."""
+"""Files and links saved in format 1. If one of these fails, mend the code: classes hold such files."""
 
 from fractions import Fraction
 from pathlib import Path

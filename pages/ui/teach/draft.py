@@ -102,7 +102,8 @@ def _ready(name: str) -> Draft:
 
 
 def _blank() -> Draft:
-    return {"format": 1, "title": "Homework", "seed": new_seed(), "questions": [{"kind": "first-visit"}]}
+    cover = {"format": 1, "title": "Homework", "seed": new_seed(), "notation": state.scene().notation}
+    return cover | {"questions": [{"kind": "first-visit"}]}
 
 
 def _open_upload(key: str) -> None:

@@ -172,10 +172,10 @@ def _answer(name: str, student: str, question_id: str, question: Question) -> No
     saved = answers.get(question_id, {})
     # Another tab may have saved newer answers; fresh fields then take those up rather than undo them.
     slot = f"assignment-answer-{name}-{digest(student)}-{question_id}"
-    drawn, edition = st.session_state.get(slot, (saved, 0))
-    edition += drawn != saved
+    known, edition = st.session_state.get(slot, ([saved], 0))
+    edition += saved not in known
     given = show_question(question, f"{slot}-{edition}", saved)
-    st.session_state[slot] = (given, edition)
+    st.session_state[slot] = ([saved, given], edition)  # both, since a rerun may come before the save
     if given != saved:
         answers[question_id] = given
         _save(name, work)
