@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from mcpe_engine.errors import InputError
+
 _PACKAGE = Path(__file__).parents[1]
 _EVERY_INTERFACE = ("0.0.0.0", "::")
 
@@ -21,7 +23,12 @@ def app(
     """Start the app."""
     from streamlit.web.cli import main as streamlit
 
-    streamlit(streamlit_arguments(host, port, headless), prog_name="streamlit")
+    try:
+        streamlit(streamlit_arguments(host, port, headless), prog_name="streamlit")
+    except OSError as error:
+        raise InputError(
+            f"Cannot listen on {host}: {error.strerror}. Give one of this computer's addresses, or 0.0.0.0."
+        ) from None
 
 
 def streamlit_arguments(host: str, port: int | None, headless: bool) -> list[str]:

@@ -47,6 +47,15 @@ def test_the_app_listens_on_loopback_unless_asked(started):
     ]
 
 
+def test_an_address_that_cannot_be_used_is_named(monkeypatch):
+    def refuse(*_, **__):
+        raise OSError(99, "Cannot assign requested address")
+
+    monkeypatch.setattr("streamlit.web.cli.main", refuse)
+    error = CliRunner().invoke(cli, ["app", "--host", "lecture-pc"]).exception
+    assert str(error).startswith("Cannot listen on lecture-pc: Cannot assign")
+
+
 def test_streamlit_knows_every_setting():
     assert set(SETTINGS) <= set(config._config_options_template)
 
