@@ -11,6 +11,7 @@ import pytest
 from pytest import approx
 
 from mcpe_engine.episodes.sampler import sample_episodes
+from mcpe_engine.errors import InputError
 from mcpe_engine.estimation import estimate
 from mcpe_engine.experiments.comparison import compare
 from mcpe_engine.lessons.course import course, opening
@@ -341,6 +342,13 @@ class TestTemporalDifference:
         best = {lam: facts("between", lam)["lambda_error"] for lam in (0, 0.8, 1)}
         assert best[0.8] + 2 * Z * 0.06 / math.sqrt(200) < min(best[0], best[1])
 
+    def test_a_lambda_of_one_is_close_to_monte_carlo(self):
+        episode, alpha = kit.typed(kit.ROVER_EPISODE, 0.9), 0.01
+        traced, mc = (
+            estimate(episode, f"{m}alpha={alpha}").values for m in ("td-lambda:lambda=1,", "constant-alpha:")
+        )
+        assert traced == approx(mc, abs=alpha**2)
+
     def test_replacing_traces_are_stable_where_accumulating_ones_are_not(self):
         method = "td-lambda:lambda=0.9,alpha=1"
         found = compare("random-walk-19", [method, f"{method},trace=replacing"], runs=20, episodes=10)
@@ -405,6 +413,10 @@ class TestBatch:
         assert resampled.y.min() >= 0 and resampled.y.max() <= 1
         assert np.ptp(resampled.y[-10:]) > at / 2
 
+    def test_a_larger_batch_needs_a_smaller_alpha(self):
+        with pytest.raises(InputError, match=r"below 0\.125"):
+            estimate(kit.typed("A,0,B,0 ×2\nB,1 ×12\nB,0 ×2", 1), "batch-td:replay=summed,alpha=0.2")
+
     def test_resampling_converges_if_alpha_shrinks(self):
         episodes, passes = kit.typed("A,0,B,0\nB,1 ×6\nB,0", 1), 500
         found = estimate(episodes, f"batch-td:replay=resampled,alpha=1/n,passes={passes}").values["B"]
@@ -448,6 +460,12 @@ class TestSideBySide:
         short = np.average(np.arange(1, 11), weights=0.9 ** np.arange(10))
         assert abs(f["dropped"] - short) < Z * 3 / math.sqrt(0.65 * 500_000)
         assert (round(short, 2), f["loop_value"]) == approx((4.65, 10))
+
+    def test_treating_a_stretch_as_ended_is_biased_but_less_so_if_it_is_long(self):
+        problem = build_problem(kit.lesson_world("endless"))
+        for horizon in 5, 100:
+            found = estimate(sample_episodes(problem, 1, horizon=horizon), "first-visit:cutoff=keep")
+            assert found.values["A"] + 10 == approx(10 * 0.9**horizon)
 
     def test_only_mc_survives_aliasing(self):
         f = facts("aliased")

@@ -91,7 +91,7 @@ def test_no_number_or_reward_symbol_is_typed_into_the_prose(path):
     assert not re.search(r"\b[rR]_", text)
     formulas = re.compile(r"\$\$.*?\$\$|\$.*?\$", re.DOTALL)
     assert not re.findall(r"\d\d|\d\.\d+(?!\d*em)", "".join(formulas.findall(text)))
-    assert not re.findall(r".{,20}\d", re.sub(r"TD\(0\)|\bs\d|1/N|by 1 −", "", formulas.sub("", text)))
+    assert not re.findall(r".{,20}\d", re.sub(r"TD\(0\)|{td0}|\bs\d|1/N|by 1 −", "", formulas.sub("", text)))
 
 
 def test_the_table_is_the_syllabus_and_each_cell_has_its_own_experiment():

@@ -95,7 +95,7 @@ def test_opening_a_scene_and_coming_back_loses_nothing(open_page, page):
     assert scene.solve.text == "Mine,1"
     app.query_params.clear()
     app.switch_page("pages/learn.py").run()
-    assert (app.header[0].value, app.select_slider[0].value) == ("How sure is the average?", 25)
+    assert (app.header[0].value, app.select_slider[0].value) == (r"How sure is the average\?", 25)
 
 
 def test_a_lesson_ends_with_its_practice(open_page):

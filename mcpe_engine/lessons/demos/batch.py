@@ -143,11 +143,12 @@ def efficiency(count: int) -> Result:
         rows.append((name, error, passes * episodes.steps, milliseconds))
         costs.append(Series(name, [milliseconds], [error], method=method))
     curves = [
-        replace(kit.error_curve(result), label=name) for name, _, result, _ in list(entries.values())[:3]
+        replace(kit.error_curve(result), label=name, method=method)
+        for name, method, result, _ in list(entries.values())[:3]
     ]
     figures: list[Figure] = [
         Lines("Error against data", "Episodes", "RMS error", curves, marks=[(count, "")], y_range=(0, 0.4)),
-        Lines("Error against computation", "Milliseconds", "RMS error", costs, log_x=True, y_range=(0, 0.4)),
+        Lines("Error against computation", "Milliseconds", "RMS error", costs, log_x=True, y_range=(0, 0.2)),
         Table(f"From {count} episodes", ("Method", "RMS error", "Steps read", "Milliseconds"), rows),
     ]
     scenes = [kit.in_compare(WALK, [td.method.text, "batch-mc", "certainty-equivalence"], RUNS, COUNTS[-1])]

@@ -47,7 +47,7 @@ def sweeps(count: int) -> Result:
 def backups(number: int) -> Result:
     world = kit.lesson_world("tree")
     problem = build_problem(world)
-    episode = sample_episodes(problem, 1, first=number - 1)
+    episode = sample_episodes(problem, 1, run=number - 1)
     nodes = tree_of(problem, kit.index_of(world, "S"))
     path = branch_taken(nodes, episode)
     # With α = 1 an update lands on its target.
@@ -73,5 +73,5 @@ def backups(number: int) -> Result:
     setting = Backup(
         "All that can follow S", "", nodes, frozenset(range(len(nodes))), frozenset(), float("nan")
     )
-    scenes = [kit.in_step(world, mc, td, episode=number - 1), kit.in_build(world)]
+    scenes = [kit.in_step(world, mc, td, run=number - 1), kit.in_build(world)]
     return Result(facts, [setting], figures, scenes)

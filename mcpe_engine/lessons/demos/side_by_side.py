@@ -9,7 +9,7 @@ from mcpe_engine.estimators.batch import fit_model
 from mcpe_engine.exact import exact_values, observed_values, value_array
 from mcpe_engine.experiments.series import Series
 from mcpe_engine.lessons.demos import kit
-from mcpe_engine.lessons.demos.td import GRID, MC, TD, part_way
+from mcpe_engine.lessons.demos.td import GRID, MC, TD, part_way, roaming_run
 from mcpe_engine.lessons.figures import Figure, Lines, Map, Refusal, Result
 from mcpe_engine.lessons.linear import linear_td
 from mcpe_engine.problems.loading import build_problem
@@ -159,18 +159,13 @@ def unbiased(family: str) -> Result:
 @kit.demonstration("before-the-end", "Method", FAMILIES, "MC")
 def before_the_end(family: str) -> Result:
     problem = build_problem(GRID)
-    facts, td, mc, number = part_way(9)
+    facts, td, mc = part_way(9)
     swept = estimate(problem, "dp:sweeps=1").values
     facts["dp_changed"] = sum(value != 0 for value in swept.values())
     shown = {"DP": Map("DP after one sweep, with no episode", GRID, swept, td.limits), "MC": mc, "TD": td}[
         family
     ]
-    episode = sample_episodes(problem, 1, first=number)
-    scene = (
-        kit.in_step(GRID, "dp")
-        if family == "DP"
-        else kit.in_step(GRID, {"MC": MC, "TD": TD}[family], None, episode)
-    )
+    scene = kit.in_step(GRID, {"DP": "dp", "MC": MC, "TD": TD}[family], run=roaming_run())
     return Result(facts, [Map("One step from the end", GRID, path=td.path)], [shown], [scene])
 
 

@@ -1,10 +1,11 @@
 """TD(0), and the methods between it and Monte Carlo."""
 
+from functools import cache
 from typing import Any
 
 import numpy as np
 
-from mcpe_engine.episodes.sampler import sample_episodes
+from mcpe_engine.episodes.sampler import plan_sampling, sample_episodes, sample_runs
 from mcpe_engine.estimation import estimate, start_learner
 from mcpe_engine.estimators.entry import Phase
 from mcpe_engine.experiments.series import Series
@@ -19,13 +20,18 @@ RUNS = 2000
 ALPHAS = (0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1)
 
 
-def part_way(step: int) -> tuple[dict[str, Any], Map, Map, int]:
-    """TD's and MC's tables after so many steps of one episode, and its number."""
+@cache
+def roaming_run() -> int:
+    """Of the runs whose first episode lasts STEPS, the one that sees the most cells."""
     problem = build_problem(GRID)
-    sampled = sample_episodes(problem, 200).pairs()
-    # Of the episodes that last STEPS, the one that sees the most cells.
-    number = max(range(len(sampled)), key=lambda i: (len(sampled[i]) == STEPS, len(set(sampled[i]))))
-    episode = sample_episodes(problem, 1, first=number)
+    firsts = sample_runs(problem, plan_sampling(problem), 0, range(300), range(1)).pairs()
+    return max(range(len(firsts)), key=lambda run: (len(firsts[run]) == STEPS, len(set(firsts[run]))))
+
+
+def part_way(step: int) -> tuple[dict[str, Any], Map, Map]:
+    """TD's and MC's tables after so many steps of one episode."""
+    problem = build_problem(GRID)
+    episode = sample_episodes(problem, 1, run=roaming_run())
     path = [int(episode.states[0]), *episode.next_states[:step].tolist()]
     facts: dict[str, Any] = {"alpha": ALPHA, "step": step, "length": STEPS, "visited": len(set(path[:-1]))}
     maps = []
@@ -41,15 +47,14 @@ def part_way(step: int) -> tuple[dict[str, Any], Map, Map, int]:
         maps.append(Map(title, GRID, values, (-STEPS / 2, 0), ~touched, path[-2], path))
         if name == "td":
             facts |= {key: due[-1].numbers[key] for key in ("r", "V_next", "V_old", "V", "target", "delta")}
-    return facts, maps[0], maps[1], number
+    return facts, maps[0], maps[1]
 
 
-@kit.demonstration("during", "Steps taken", range(1, STEPS + 1), 5)
+@kit.demonstration("during", "Steps taken", range(1, STEPS + 1), 4)
 def during(step: int) -> Result:
-    facts, td, mc, number = part_way(step)
-    episode = sample_episodes(build_problem(GRID), 1, first=number)
+    facts, td, mc = part_way(step)
     setting = Map("The episode so far", GRID, path=td.path)
-    return Result(facts, [setting], [td, mc], [kit.in_step(GRID, TD, MC, episode)])
+    return Result(facts, [setting], [td, mc], [kit.in_step(GRID, TD, MC, run=roaming_run())])
 
 
 @kit.demonstration("td-bias", "Episodes in each run", (5, 10, 20, 30, 50, 100, 200, 500), 20)
