@@ -74,7 +74,7 @@ def lesson_key(path: Path) -> str:
 
 def read_lesson(path: Path) -> Lesson:
     try:
-        text = "\n".join(line.rstrip() for line in read_text(path).splitlines())
+        text = "\n".join(line.rstrip() for line in read_text(path).replace("\u00a0", " ").splitlines())
     except InputError as error:
         raise InputError(f"{path.name}: {error}") from None
     whole = Passage(text, path.name, 1)

@@ -169,6 +169,7 @@ def test_a_broken_edit_names_the_file_and_the_cause(tmp_path, old, new, message)
 def test_a_file_as_windows_saves_it(tmp_path):
     text = LESSON + TABLE
     clean = read(tmp_path, text)
+    assert read(tmp_path, text.replace(" ", "\u00a0")) == clean
     assert read(tmp_path, b"\xef\xbb\xbf" + text.replace("\n", " \r\n").encode()) == clean
     with pytest.raises(InputError, match=r"01-mine\.md: The file is not UTF-8"):
         read(tmp_path, text.encode("utf-16"))
