@@ -28,6 +28,7 @@ with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
     show_file_buttons(shown)
 show_export(shown)
 if editing or not lecture.slides:
+    state.share_instead(None)
     show_outline(lecture, own)
 else:
     show_lecture(shown, own)

@@ -61,6 +61,13 @@ def settings_of(scene: Scene) -> str:
     return Scene(**shown, step=StepScene(**kept)).model_dump_json(by_alias=True, include={*shown, "step"})
 
 
+def at_cursor(scene: Scene, cursor: dict[str, Any] | None) -> Scene:
+    """The scene with the cursor that a player reports, which can change nothing else."""
+    return scene.changed(
+        step={name: value for name, value in (cursor or {}).items() if name in CURSOR_FIELDS}
+    )
+
+
 def timeline_of(scene: Scene) -> "Timeline":
     return _timeline(settings_of(scene))
 

@@ -56,7 +56,7 @@ def window(
     size = chunk_size(timeline)
     most = int(np.clip(_MOST_TABLE_ROWS // len(timeline.source.terminal), 2, _MOST_CHUNKS))
     chunks: list[Chunk] = []
-    frames = steps = 0
+    frames, steps = 0, 0.0
     with timeline.lock:
         number, frame = clamped(timeline, number, frame)
         while 0 <= number < timeline.schedule.rounds and len(chunks) < most:
@@ -214,10 +214,10 @@ def _waiting(timeline: Timeline, side: Side, found: Survey, when: int, coming: l
         t = tick_of(when)
         move = f"{episode.names[episode.states[t]]} → {episode.names[episode.next_states[t]]}"
         equations = [move, f"{reward_symbol(timeline.scene.notation, t)} = {show_number(episode.rewards[t])}"]
-    if not coming:
+    if side.method.unit == "sweep" and phase is not Phase.BACKUPS:
+        sentence = "It ignores the episode." + " Its next sweep is shown afterwards." * len(coming)
+    elif not coming:
         sentence = f"It has nothing {'more ' * (phase is not Phase.WALK)}to do here."
-    elif side.method.unit == "sweep":
-        sentence = "It ignores the episode. Its next sweep is shown afterwards."
     elif phase is not Phase.WALK:
         sentence = "Its turn comes in a moment."
     elif phase_of(coming[0]) is Phase.RETURNS:

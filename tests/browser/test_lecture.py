@@ -5,7 +5,7 @@ from mcpe_engine.scenes import links
 from mcpe_engine.scenes.scene import Scene
 from pages.ui.step.offline import offline_copy
 from tests.browser.serving import settle
-from tests.browser.stepping import expect_at, open_step, press
+from tests.browser.stepping import CLICK_MS, expect_at, open_step, press
 
 MARKUP = "</script><img src=picture.png>"
 CHART = Scene().changed(
@@ -42,7 +42,7 @@ def test_a_saved_lecture_opens_is_presented_by_clicker_and_is_exported(page, ser
     page.get_by_role("button", name="Present").click()
     click_through(page, page)
     press(page, "f")
-    page.get_by_role("button", name="Offline copy").click()
+    page.get_by_role("button", name="Offline copy").click(delay=CLICK_MS)
     with page.expect_download() as download:
         page.get_by_role("button", name="Download").click()
     assert download.value.path().read_text(encoding="utf-8") == offline_copy(LECTURE).html
@@ -66,12 +66,12 @@ def test_an_offline_lecture_works_from_disk_and_in_a_frame_with_no_request(new_p
 def test_what_is_on_step_goes_into_a_lecture_and_an_offline_copy(page, server, tmp_path):
     open_step(page, server, world="random-walk", episode=2)
     press(page, "ArrowRight", 2)
-    page.get_by_role("button", name="Add to lecture").click()
+    page.get_by_role("button", name="Add to lecture").click(delay=CLICK_MS)
     page.get_by_role("textbox", name="Caption").fill("Two steps in")
     page.get_by_role("button", name="Add", exact=True).click()
     page.wait_for_function("() => localStorage.getItem('mcpe:lecture.own')")
     settle(page)
-    page.get_by_role("button", name="Offline copy").click()
+    page.get_by_role("button", name="Offline copy").click(delay=CLICK_MS)
     with page.expect_download() as download:
         page.get_by_role("dialog").get_by_role("button", name="Download").click()
     download.value.save_as(tmp_path / "scene.html")
@@ -79,6 +79,12 @@ def test_what_is_on_step_goes_into_a_lecture_and_an_offline_copy(page, server, t
     page.goto(f"{server}/lecture")
     expect(page.locator(".pl-caption")).to_have_text("Two steps in")
     expect_at(page, 2, 2)
+    press(page, "PageDown")
+    page.get_by_role("button", name="Share").click(delay=CLICK_MS)
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Save as a file").click()
+    shared = links.from_file(Scene, download.value.path().read_bytes())
+    assert (shared.page, shared.step.episode, shared.step.frame) == ("step", 2, 3)
 
     page.goto((tmp_path / "scene.html").as_uri())
     expect_at(page, 2, 2)

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 from mcpe_engine.episodes.sampler import sample_episodes
 from mcpe_engine.problems.loading import build_problem
 from tests.browser.serving import settle
-from tests.browser.stepping import expect_at, open_step, press
+from tests.browser.stepping import CLICK_MS, expect_at, open_step, press
 
 OVERFLOW = """() => { const main = document.querySelector('[data-testid="stMain"]');
   return [main.scrollWidth - main.clientWidth, main.scrollHeight - main.clientHeight]; }"""
@@ -69,6 +69,14 @@ def test_autoplay_holds_a_bounded_number_of_frames(page, server):
     assert int(page.locator(".pl-stepped").get_attribute("data-held")) < 300
 
 
+@pytest.mark.parametrize(("motion", "offered"), [("no-preference", "Pause"), ("reduce", "Play")])
+def test_home_s_button_starts_it_playing_unless_motion_is_reduced(new_page, server, motion, offered):
+    page = new_page(reduced_motion=motion)
+    page.goto(server)
+    page.get_by_role("button", name="Watch").click()
+    expect(page.locator(".pl-play")).to_have_text(offered)
+
+
 def test_a_number_stays_hidden_until_the_next_press(page, server):
     open_step(page, server, method="td0:alpha=0.5", episodes="A,74")
     press(page, "f")
@@ -114,7 +122,7 @@ def test_a_phone_steps_by_touch_without_scrolling_sideways(new_page, server):
 def test_the_notation_switch_keeps_the_place_and_the_keys(page, server):
     open_step(page, server, episodes="A,1,B,2")
     press(page, "ArrowRight", 3)
-    page.locator(".st-key-scene-notation button").last.click()
+    page.locator(".st-key-scene-notation button").last.click(delay=CLICK_MS)
     expect(page.locator(".pl-equations")).to_contain_text("G1 = R2")
     settle(page)
     press(page, "ArrowRight")

@@ -41,7 +41,7 @@ def slide_fields(slide: Slide, key: str) -> Slide:
 
 
 def add_button() -> None:
-    if st.button("Add to lecture", icon=":material/playlist_add:"):
+    if st.button("Add to lecture"):
         _add()
 
 

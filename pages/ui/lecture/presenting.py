@@ -1,14 +1,17 @@
 """A lecture in the player."""
 
+from typing import Any
+
 import streamlit as st
 
 from mcpe_engine.lectures.model import Lecture
 from mcpe_engine.scenes.scene import Scene
+from mcpe_engine.stepping.timeline import at_cursor
 from pages.ui import state
 from pages.ui.lecture import keeping
 from pages.ui.step.player import Player
 
-_STEERED = "lecture.steered"
+_STEERED, _CURSOR = "lecture.steered", "lecture.cursor"
 
 
 def in_notation(lecture: Lecture, notation: str) -> Lecture:
@@ -27,17 +30,26 @@ def show_lecture(lecture: Lecture, own: bool) -> None:
     saved, shown = st.session_state.get(_STEERED, (lecture, lecture))
     shown = shown if saved == lecture else lecture
 
+    first = min(keeping.place()[1], len(shown.slides) - 1)
+
+    def rest(index: int, cursor: dict[str, Any] | None) -> None:
+        keeping.go_to(own, index)
+        st.session_state[_CURSOR] = shown.slides[index], cursor
+
     def steer(index: int, scene: Scene) -> None:
         slide = shown.slides[index].model_copy(update={"scene": scene})
         st.session_state[_STEERED] = lecture, shown.spliced(index, index + 1, slide)
         keeping.go_to(own, index)
 
+    slide, cursor = st.session_state.get(_CURSOR, (None, None))
+    scene = shown.slides[first].scene
+    state.share_instead(scene and at_cursor(scene, cursor if slide == shown.slides[first] else None))
     Player(
         "lecture-player",
         shown.slides,
         identity=f"{own} {shown.model_dump_json()}",
-        on_rest=lambda index, _: keeping.go_to(own, index),
+        on_rest=rest,
         on_steer=steer,
         lecture=True,
-        first=min(keeping.place()[1], len(shown.slides) - 1),
+        first=first,
     ).show()

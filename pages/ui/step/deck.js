@@ -44,10 +44,10 @@ export class Deck {
       turner.append(this.presenter);
       this.counter = box(this.top, "pl-status");
     }
-    return this.show(contents.slide);
+    return this.show(contents.slide, false);
   }
 
-  async show(index) {
+  async show(index, turned = true) {
     const { slides, lecture, colours } = this.contents;
     const { source } = this;
     const slide = slides[index];
@@ -63,7 +63,7 @@ export class Deck {
       write(this.counter, `${index + 1} / ${slides.length}`);
       write(this.spoken, `${slide.title}. ${slide.caption}`);
       this.menu.value = index;
-      source.rest(index, null);
+      if (turned) source.rest(index, null);
     }
     const warn = (text) => write(this.warning, text);
     warn("");

@@ -4,7 +4,7 @@ import { wdKnown, wdNumber, wdPrecise } from "../world/colours.js";
 import { htmlPart, wdClamp } from "../world/svg.js";
 import { scroller, write } from "./parts.js";
 
-const LEDGER_ROWS = 32;
+const SPARE_ROWS = 4;
 
 // Four figures, as in the equations, but every digit of a whole number.
 const briefly = (value) =>
@@ -27,12 +27,15 @@ export class Ledger {
     const body = htmlPart(table, "tbody");
     const spacer = () => htmlPart(body, "tr", { "aria-hidden": "true" });
     this.above = spacer();
-    this.rows = this.states.slice(0, LEDGER_ROWS).map((_, at) => {
-      const row = htmlPart(body, "tr");
-      for (const column of titles.keys()) htmlPart(row, column ? "td" : "th", column ? {} : { scope: "row" });
+    this.rows = [];
+    const addRow = () => {
+      const [row, at] = [htmlPart(body, "tr"), this.rows.length];
+      htmlPart(row, "th", { scope: "row" });
+      for (const _ of titles.slice(1)) htmlPart(row, "td");
       row.addEventListener("click", () => select(this.states[this.first + at]));
-      return row;
-    });
+      this.below.before(row);
+      this.rows.push(row);
+    };
     this.below = spacer();
     this.root.addEventListener("scroll", () => {
       this.top = this.root.scrollTop;
@@ -41,6 +44,8 @@ export class Ledger {
     this.resizes = new ResizeObserver(() => {
       this.rowHeight = Number.parseFloat(getComputedStyle(head).height);
       this.height = this.root.clientHeight;
+      const wanted = this.height ? Math.ceil(this.height / this.rowHeight) + SPARE_ROWS : 0;
+      while (this.rows.length < Math.min(wanted, this.states.length)) addRow();
       if (this.shown) this.draw(this.shown);
     });
     this.resizes.observe(this.root);
@@ -72,8 +77,7 @@ export class Ledger {
     this.above.style.height = `${this.first * this.rowHeight}px`;
     this.below.style.height = `${(spare - this.first) * this.rowHeight}px`;
     const number = (value, missing) => (wdKnown(value) ? briefly(value) : missing);
-    const inView = this.rows.slice(0, spare ? Math.ceil(this.height / this.rowHeight) + 4 : undefined);
-    inView.forEach((row, at) => {
+    this.rows.forEach((row, at) => {
       const state = this.states[this.first + at];
       const isLit = state === this.side.seenAs[lit];
       const entries = Object.keys(this.side.columns).map((name) =>

@@ -30,9 +30,16 @@ function mountPlayer(parent) {
     rest: (slide, cursor) => channel.rest(slide, cursor),
     plotly: () => fetchPlotly(channel),
   });
-  // Share, Export and the other pages read the cursor from the server, so it is sent before they can.
-  const leaving = (event) => player.deck.root.contains(event.target) || channel.flush();
-  for (const type of ["pointerdown", "focusin"]) {
+  // Share and the other pages read the cursor from the server, so it is sent as the user turns to them.
+  // That must be well before their click: Streamlit would merge the two, and rerun only the player.
+  const leaving = ({ type, target }) => {
+    if (player.deck.root.contains(target)) return;
+    const playing = player.deck.view?.stepper?.playing;
+    if (playing && type !== "pointerdown") return;
+    if (playing) player.deck.view.stepper.play(false);
+    channel.flush();
+  };
+  for (const type of ["pointerover", "pointerdown", "focusin"]) {
     document.addEventListener(type, leaving, { capture: true, signal: player.deck.ending.signal });
   }
   return player;

@@ -36,7 +36,7 @@ def show_settings() -> None:
             _resets(step)
         st.space("stretch")
         add_button()
-        if st.button("Offline copy", icon=":material/download:"):
+        if st.button("Offline copy"):
             _export()
 
 

@@ -14,7 +14,7 @@ export class Strip {
     this.names = names.map((name, state) =>
       seenAs && seenAs[state] !== state ? `${name} as ${names[seenAs[state]]}` : name,
     );
-    const ems = wdClamp(1 + 0.56 * Math.max(...this.names.map((name) => name.length)), 3.9, 8);
+    const ems = wdClamp(1 + 0.56 * Math.max(...this.names.map((name) => name.length)), 4.8, 8);
     this.resizes = new ResizeObserver(() => {
       const em = Number.parseFloat(getComputedStyle(this.root).fontSize);
       const columns = wdClamp(Math.floor((this.root.clientWidth / em - 3.8) / ems), 3, MOST_COLUMNS);
