@@ -5,10 +5,10 @@ import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import yaml
-from pydantic import BaseModel, ValidationError
+from pydantic import AfterValidator, BaseModel, ValidationError
 
 from mcpe_engine.errors import InputError
 
@@ -30,6 +30,15 @@ _FENCE = re.compile(r"^```\w*(?=\r?$)", re.MULTILINE)
 _PASTED_SPACES = re.compile(r"(?:^|[:,-])[ \xa0]+", re.MULTILINE)
 # JSON escapes an emoji as two surrogates, which libyaml refuses.
 _JSON_PAIR = re.compile(r"(?<!\\)\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}")
+
+
+def _known_format(format: int) -> int:
+    if format != 1:
+        raise ValueError(f"this release reads format 1, not {format}. Update MCPE Lab to open it")
+    return format
+
+
+Format = Annotated[int, AfterValidator(_known_format)]
 
 
 def read_text(source: str | Path | bytes) -> str:

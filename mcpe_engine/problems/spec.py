@@ -14,7 +14,7 @@ from pydantic import (
     model_validator,
 )
 
-from mcpe_engine.documents import validated
+from mcpe_engine.documents import Format, validated
 from mcpe_engine.numerals import parse_number
 
 MAX_SIDE = 300
@@ -111,20 +111,13 @@ class RewardChange(_Data):
 
 
 class _Spec(_Data):
-    format: int = 1
+    format: Format = 1
     name: str = Field(default="", max_length=200)
     gamma: Chance = 1
     policy: PolicySpec = "uniform"
     behaviour: Annotated[PolicySpec | None, _OPTIONAL] = None
     aliased: tuple[tuple[Name, ...], ...] = Field(default=(), max_length=MAX_ALIASED_GROUPS)
     change: Annotated[RewardChange | None, _OPTIONAL] = None
-
-    @field_validator("format")
-    @classmethod
-    def _known_format(cls, format: int) -> int:
-        if format != 1:
-            raise ValueError(f"this release reads format 1, not {format}. Update MCPE Lab to open it")
-        return format
 
 
 class Cell(_Data):

@@ -17,7 +17,7 @@ from pydantic import (
     model_validator,
 )
 
-from mcpe_engine.documents import dump_document, load_document, read_text, validated
+from mcpe_engine.documents import Format, dump_document, load_document, read_text, validated
 from mcpe_engine.errors import InputError
 from mcpe_engine.exercises.kinds import KINDS, MOST_TOLERANCE
 from mcpe_engine.problems.loading import spec_from_data
@@ -160,6 +160,8 @@ class ChoiceQuestion(ChoicePrompt):
 
     @model_validator(mode="after")
     def _among_the_choices(self) -> Self:
+        if not self.answer:
+            raise ValueError("say which of the choices is the right answer")
         if right_choice(self.choices, self.answer) is None:
             last = LETTERS[len(self.choices) - 1]
             raise ValueError(f"'answer' must be the text of one of the choices, or its letter, A to {last}")
@@ -200,19 +202,12 @@ SetQuestion: TypeAlias = Annotated[
 
 
 class Cover(Stored):
-    format: int = 1
+    format: Format = 1
     title: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
     instructions: Text = ""
     seed: int = Field(0, ge=0, lt=10**15)
     tolerance: Tolerance = 0.01
     notation: Literal["cs234", "sutton-barto"] = "cs234"
-
-    @field_validator("format")
-    @classmethod
-    def _known_format(cls, format: int) -> int:
-        if format != 1:
-            raise ValueError(f"this release reads format 1, not {format}. Update MCPE Lab to open it")
-        return format
 
     def tolerance_of(self, question: Stored) -> float:
         own = question.tolerance if isinstance(question, Exercise) else None
@@ -261,7 +256,10 @@ def parse_assignment(text: str) -> Assignment:
 def assignment_from_data(data: Any) -> Assignment:
     if isinstance(data, dict) and data.get("file") in ("handout", "submission"):
         raise InputError(f"This is a {data['file']}, which holds no key. Use your own assignment file.")
-    return validated(Assignment, data, "the assignment")
+    try:
+        return validated(Assignment, data, "the assignment")
+    except InputError as error:
+        raise InputError(str(error).replace("questions, item", "question")) from None
 
 
 def assignment_data(assignment: Assignment) -> dict[str, Any]:

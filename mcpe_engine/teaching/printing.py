@@ -34,4 +34,4 @@ def sheets(variants: Variants, students: Sequence[str], with_key: bool = False) 
         blocks.append(Heading(f"{title}, sheet {number}"))
         blocks += [Paragraph(f"Student ID: {'_' * 24}")] * (not with_key)
         blocks += sheet(variants, student, with_key).blocks
-    return Document(title, blocks)
+    return Document("Key" if with_key else "Question sheets", blocks)

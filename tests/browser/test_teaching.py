@@ -174,15 +174,22 @@ def test_write_hand_out_answer_submit_and_mark(server, new_page):
 
 
 def test_answers_outlive_a_restart_of_the_server(browser, page, tmp_path):
-    handout = parse_assignment("title: Quiz\nquestions: [{ask: Why}]").handout()
+    handout = parse_assignment(
+        "title: Quiz\nquestions: [{ask: Why}, {ask: Which, choices: [MC, TD], answer: A}]"
+    ).handout()
     with Server(tmp_path / "log.txt") as running:
         page.goto(handout_link(handout, f"{running.url}/practice"))
         page.get_by_label("Your student ID").fill("s001")
         page.get_by_role("button", name="Start").click()
         page.get_by_label("Your answer").fill("Because it bootstraps.")  # and the field is never left
         kept(page, "Because it bootstraps.")
+        page.get_by_label("Your answer").press("End")
+        page.keyboard.type("..")
+        page.get_by_text("TD", exact=True).click()  # straight from the other question's field
+        kept(page, '"TD"')
         running.stop()
         running.start()
         page.reload()
-        expect(page.get_by_label("Your answer")).to_have_value("Because it bootstraps.")
-        assert b"Because it bootstraps." in hand_in(page)[1]
+        expect(page.get_by_label("Your answer")).to_have_value("Because it bootstraps...")
+        page.get_by_label("Your answer").fill("Typed last, straight before the click.")
+        assert b"Typed last" in hand_in(page)[1]

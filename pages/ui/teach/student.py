@@ -17,7 +17,7 @@ from mcpe_engine.teaching.submission import loose_ends, recovered, submit
 from mcpe_engine.teaching.variants import Variants, paragraphs
 from pages.ui import state
 from pages.ui.components import component
-from pages.ui.practice.form import show_question
+from pages.ui.practice.form import answers_in, show_question
 from pages.ui.solve.document import show_blocks
 from pages.ui.text import input_errors, plain, show_error
 
@@ -25,6 +25,7 @@ PAGE_WIDTH = 760
 _KEPT_PARAMETER = "handout"  # names a handout that this browser keeps
 _BEGUN = "assignments"
 _MOST_BEGUN = 12
+_FINISHING = "assignment.finishing"
 _autosave = component("mcpe_autosave", "teach/autosave.js")
 
 
@@ -139,8 +140,15 @@ def _show(handout: Handout) -> None:
     )
     _autosave(key="mcpe-keep-typing")
     # The file is made only after this click, which also sends whatever was typed last.
-    if st.button("Finish and get my file", type="primary"):
+    st.button("Finish and get my file", type="primary", on_click=_ask_to_finish)
+    if st.session_state.pop(_FINISHING, False):
         _finish(variants, questions, name)
+
+
+def _ask_to_finish() -> None:
+    # A tap straight from a field arrives with that field's change, as a rerun of its fragment alone.
+    st.session_state[_FINISHING] = True
+    st.rerun()
 
 
 def _sign_out(name: str) -> None:
@@ -167,18 +175,22 @@ def _ask_who(variants: Variants, name: str, work: Work) -> None:
 
 @state.fragment
 def _answer(name: str, student: str, question_id: str, question: Question) -> None:
-    work = _work(name)
-    answers = work.typed.setdefault(student, {})
-    saved = answers.get(question_id, {})
+    saved = _work(name).typed.get(student, {}).get(question_id, {})
     # Another tab may have saved newer answers; fresh fields then take those up rather than undo them.
     slot = f"assignment-answer-{name}-{digest(student)}-{question_id}"
     known, edition = st.session_state.get(slot, ([saved], 0))
     edition += saved not in known
-    given = show_question(question, f"{slot}-{edition}", saved)
-    st.session_state[slot] = ([saved, given], edition)  # both, since a rerun may come before the save
-    if given != saved:
-        answers[question_id] = given
+    st.session_state[slot] = ([saved], edition)
+
+    # In a callback, since a tap from one question to the next reruns only the first.
+    def keep() -> None:
+        work, given = _work(name), answers_in(question, f"{slot}-{edition}")
+        st.session_state[slot] = ([saved, given], edition)
+        work.typed.setdefault(student, {})[question_id] = given
         _save(name, work)
+
+    if show_question(question, f"{slot}-{edition}", saved, on_change=keep) != saved:
+        keep()  # a restarted server gets the fields' values before it knows their callbacks
 
 
 @st.dialog("Hand in")

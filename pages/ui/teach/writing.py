@@ -182,7 +182,7 @@ def _show_sample(data: draft.Draft, index: int) -> None:
         shown, key = variants.one(0, "s001")
     except InputError as error:
         show_error(
-            re.sub(r"^(In the assignment: questions, item|Question) 1\b", f"Question {index + 1}", str(error))
+            re.sub(r"^(In the assignment: question|Question) 1\b", f"Question {index + 1}", str(error))
         )
         return
     varies = variants.varies(0)
