@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from mcpe_engine.spreadsheets import csv_text
+from mcpe_engine.spreadsheets import csv_text, safe_cell
 from mcpe_engine.teaching import reports
 from mcpe_engine.teaching.results import ClassResults
 from mcpe_engine.worked.html import as_html
@@ -42,7 +42,8 @@ def show_outcome(results: ClassResults) -> None:
             show_chart(mistakes_chart(mistakes), key="teach-mistakes", height=height)
         else:
             st.caption("No wrong answer fits a known mistake.")
-    header, *rows = marks
+    # The table has a download button of its own, which guards nothing.
+    header, *rows = ([safe_cell(cell) if isinstance(cell, str) else cell for cell in row] for row in marks)
     columns = {str(name): [row[at] for row in rows] for at, name in enumerate(header)}
     st.dataframe(columns, hide_index=True, placeholder="", alt="Marks by student and question")
     students = {student.id: student for student in results.students}
