@@ -26,7 +26,7 @@ def show_outline(lecture: Lecture, own: bool) -> None:
                 width="stretch",
             )
             if slide.scene and st.button(f"Open in {slide.scene.page.title()}", key=f"lecture.open.{index}"):
-                state.open_scene(slide.scene.changed(notation=state.scene().notation))
+                state.open_scene(slide.scene.model_copy(update={"notation": state.scene().notation}))
             if own:
                 _show_buttons(lecture, index)
 

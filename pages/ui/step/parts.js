@@ -31,8 +31,11 @@ export function chooser(parent, label, options, action) {
   return made;
 }
 
+// Changing a text node in place spares the browser matching styles again.
 export function write(element, text) {
-  if (element.textContent !== text) element.textContent = text;
+  const node = element.firstChild;
+  if (!node || !text) element.textContent = text;
+  else if (node.data !== text) node.data = text;
 }
 
 // Fonts draw Unicode subscripts unevenly, and too small for a projector.
