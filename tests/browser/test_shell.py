@@ -43,7 +43,7 @@ def test_a_link_and_a_refresh_show_the_very_step_on_screen(new_page, server):
         expect(player(tab)).to_have_text(on_screen, use_inner_text=True)
 
 
-def test_a_painted_world_outlives_a_restart_and_its_link_opens_on_the_cold_server(new_page, tmp_path):
+def test_work_outlives_a_restart_and_its_link_opens_on_the_cold_server(new_page, tmp_path):
     page = new_page()
     with Server(tmp_path / "log.txt") as server:
         page.goto(f"{server.url}/build")
@@ -54,7 +54,13 @@ def test_a_painted_world_outlives_a_restart_and_its_link_opens_on_the_cold_serve
         link = share(page)
         page.keyboard.press("Escape")
         session = page.evaluate("window.mcpeStorage.id")
+        typist = new_page()
+        typist.goto(f"{server.url}/solve")
+        episodes = typist.get_by_role("textbox", name="Episodes, one a line")
+        episodes.fill("half,1,typed,2")
+        settle(typist)
         server.stop()
+        expect(episodes).to_be_disabled()
         server.start()
 
         student = new_page()
@@ -63,6 +69,9 @@ def test_a_painted_world_outlives_a_restart_and_its_link_opens_on_the_cold_serve
         page.wait_for_function("old => window.mcpeStorage.id !== old", arg=session)
         settle(page)
         assert share(page) == link
+        expect(episodes).to_be_focused()
+        episodes.blur()
+        typist.wait_for_function("localStorage.getItem('mcpe:scene.solve')?.includes('half,1,typed,2')")
 
 
 def test_the_toolbar_leaves_a_phone_its_menu(new_page, server):

@@ -40,6 +40,7 @@ def test_the_notation_switch_sets_the_scene(open_page):
 def test_share_gives_a_link_to_this_scene(open_page):
     app = open_page("home", world=MAZE, seed=8)
     app.button(key="mcpe-share").click().run()
+    app.run()  # as when an experiment finishes behind the dialog
     text = parse_qs(urlsplit(shared_links(app)[0]).query)["scene"][0]
     assert links.decode(Scene, text) == scene_of(app)
 

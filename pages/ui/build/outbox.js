@@ -9,6 +9,7 @@ export class Outbox {
     this.edits = [];
     this.count = 0;
     this.sent = 0;
+    this.attempts = 0;
   }
 
   // Cells painted while an answer is awaited travel together.
@@ -28,7 +29,8 @@ export class Outbox {
     this.stop();
     if (!this.edits.length) return;
     this.sent = this.count;
-    this.deliver({ sender: this.sender, edits: structuredClone(this.edits) });
+    // A restarted server acts only on a message that differs from the one it first saw.
+    this.deliver({ sender: this.sender, attempt: ++this.attempts, edits: structuredClone(this.edits) });
     this.timer = setTimeout(() => this.send(), RESEND_MS);
   }
 

@@ -11,6 +11,7 @@ from mcpe_engine.scenes import links
 from mcpe_engine.scenes.scene import Scene
 from pages.ui import state
 from pages.ui.components import component
+from pages.ui.shell.dialogs import close_dialog
 from pages.ui.text import input_errors
 
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
@@ -37,7 +38,7 @@ def qr_code(address: str) -> str:
     return drawn.getvalue().decode()
 
 
-@st.dialog("Share what is on screen", width="medium")
+@st.dialog("Share what is on screen", width="medium", on_dismiss=close_dialog)
 def share_dialog() -> None:
     scene = state.scene_on_screen()
     address = state.link_to(scene, st.query_params.to_dict())

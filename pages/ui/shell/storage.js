@@ -1,6 +1,8 @@
 // Keeps the user's work in the browser. Every key goes to localStorage, which all tabs share. The
 // scene also goes to sessionStorage, so that each tab comes back from a refresh as it was.
 
+import { onReconnecting } from "./reconnecting.js";
+
 const PREFIX = "mcpe:";
 const SCENE = "scene.";
 const TAB_HAS_SCENE = "mcpe-tab";
@@ -63,18 +65,10 @@ function followOtherTabs() {
   }
 }
 
-// Streamlit reconnects without a run, and a restarted server would drop the user's next action.
-function reportOnReconnecting() {
-  const app = document.querySelector('[data-testid="stApp"]');
-  new MutationObserver(() => app.dataset.testConnectionState === "CONNECTED" && report()).observe(app, {
-    attributeFilter: ["data-test-connection-state"],
-  });
-}
-
 export default function keep({ data, setTriggerValue }) {
   if (kept.id === null) {
     followOtherTabs();
-    reportOnReconnecting();
+    onReconnecting(report);
   }
   const isNewWorkspace = kept.id !== data.id;
   if (isNewWorkspace) Object.assign(kept, { id: data.id, saved: 0 });

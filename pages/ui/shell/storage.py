@@ -9,7 +9,7 @@ from mcpe_engine.scenes.workspace import Report, Workspace
 from pages.ui.components import component
 
 LISTENER_KEY = "mcpe-keep"
-_keep = component("mcpe_storage", "shell/storage.js")
+_keep = component("mcpe_storage", "shell/reconnecting.js", "shell/storage.js")
 
 
 def workspace() -> Workspace:
@@ -52,9 +52,13 @@ def save_now() -> None:
 
 def save_from_fragment(name: str) -> None:
     """A fragment that runs alone cannot reach the slot above, so it carries its own."""
-    context = get_script_run_ctx()
-    if context is not None and context.fragment_ids_this_run and workspace().unsaved:
+    if is_fragment_run() and workspace().unsaved:
         _keep(key=f"mcpe-keep-{name}", data=_message())
+
+
+def is_fragment_run() -> bool:
+    context = get_script_run_ctx()
+    return bool(context and context.fragment_ids_this_run)
 
 
 def _this_run() -> object:

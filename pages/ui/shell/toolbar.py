@@ -3,18 +3,27 @@
 import streamlit as st
 
 from pages.ui import state
+from pages.ui.shell.dialogs import is_open, open_dialog
 from pages.ui.shell.share import share_dialog
 from pages.ui.shell.worlds import world_name, worlds_dialog
 from pages.ui.text import plain
 
 _NOTATIONS = {"cs234": "r*t*", "sutton-barto": "R*t+1*"}
+# These pages bring their own worlds or episodes, so the name of the reader's world would mislead.
+_BRING_THEIR_OWN = ("learn", "practice", "solve")
 
 
 def show_toolbar() -> None:
     with st.container(key="mcpe-toolbar", horizontal=True, vertical_alignment="center", gap="xsmall"):
-        name = plain(world_name(state.scene().world))
-        if st.button(name, key="mcpe-world", icon=":material/expand_more:", icon_position="right"):
-            worlds_dialog()
+        if state.scene().page not in _BRING_THEIR_OWN:
+            st.button(
+                plain(world_name(state.scene().world)),
+                key="mcpe-world",
+                icon=":material/expand_more:",
+                icon_position="right",
+                on_click=open_dialog,
+                args=["worlds"],
+            )
         st.segmented_control(
             "Notation for the reward after step t",
             _NOTATIONS,
@@ -23,5 +32,8 @@ def show_toolbar() -> None:
             label_visibility="collapsed",
             **state.bind("notation"),
         )
-        if st.button("Share", key="mcpe-share"):
+        st.button("Share", key="mcpe-share", on_click=open_dialog, args=["share"])
+        if is_open("worlds"):
+            worlds_dialog()
+        if is_open("share"):
             share_dialog()

@@ -5,6 +5,7 @@ import streamlit as st
 from mcpe_engine.problems.presets import PRESETS
 from mcpe_engine.problems.spec import GridSpec, ProblemSpec, World
 from pages.ui import state
+from pages.ui.shell.dialogs import close_dialog
 from pages.ui.shell.storage import workspace
 from pages.ui.text import plain
 
@@ -13,11 +14,12 @@ def world_name(world: World) -> str:
     return PRESETS[world].title if isinstance(world, str) else world.name or "Your own world"
 
 
-@st.dialog("Choose a world", width="medium")
+@st.dialog("Choose a world", width="medium", on_dismiss=close_dialog)
 def worlds_dialog() -> None:
     work = workspace()
     with st.container(horizontal=True):
         if st.button("Edit this world", icon=":material/edit:"):
+            close_dialog()
             st.switch_page(state.script_of("build"))
         before = work.scene_before()
         if before is not None and st.button("Back to what you had before", icon=":material/undo:"):
