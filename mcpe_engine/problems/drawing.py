@@ -140,16 +140,23 @@ def _chance(p: float) -> str:
     return as_typed(p) if len(as_typed(p)) <= 5 else show_number(p, 3)
 
 
+def _in_brief(rewards: list[float]) -> str:
+    if len(rewards) > 2:
+        return f"{_signed(rewards[0])} to {_signed(rewards[-1])}"
+    return " or ".join(map(_signed, rewards))
+
+
 def _edges(problem: Problem) -> list[dict[str, Any]]:
     """One for each pair of states, with its chance under each policy and a label for each outcome."""
     rows = problem.transitions
     target, behaviour = problem.outcome_chances(), problem.under_behaviour().outcome_chances()
+    choices = np.bincount(np.unique(np.column_stack([rows.state, rows.action]), axis=0)[:, 0])
     grouped = defaultdict(list)
     for row, link in enumerate(zip(rows.state.tolist(), rows.next_state.tolist(), strict=True)):
         grouped[link].append(row)
 
     def label(row: int, any_pay: bool) -> str:
-        action = problem.actions[rows.action[row]] if len(problem.actions) > 1 else ""
+        action = problem.actions[rows.action[row]] if choices[rows.state[row]] > 1 else ""
         p, reward = float(rows.probability[row]), float(rows.reward[row])
         taken = f"{action} {_chance(p) if p < 1 else ''}".strip()
         return ", ".join(filter(None, [taken, f"r = {_signed(reward)}" if any_pay else ""]))
@@ -165,7 +172,7 @@ def _edges(problem: Problem) -> list[dict[str, Any]]:
                 "policy": round(float(target[members].sum()), 6),
                 "behaviour": round(float(behaviour[members].sum()), 6),
                 "labels": labels if len(labels) <= _MAX_LABEL_LINES else [f"{len(members)} outcomes"],
-                "reward": _signed(rewards.pop()) if len(rewards) == 1 and any(rewards) else "",
+                "reward": _in_brief(sorted(rewards)) if any(rewards) else "",
             }
         )
     return edges

@@ -1,8 +1,10 @@
 """The renderer on a bare page, as an offline copy uses it."""
 
+import pytest
 from playwright.sync_api import expect
 
-from mcpe_engine.problems.drawing import drawing
+from mcpe_engine.episodes.reading import parse_episodes
+from mcpe_engine.problems.drawing import drawing, drawing_of_episodes
 from mcpe_engine.problems.spec import GridSpec, TableSpec
 from pages.ui.components import bundle
 from pages.ui.world.files import WORLD_FILES
@@ -15,14 +17,33 @@ TOUCHED_CELLS = """changes => {
 }"""
 
 
-def draw(page, world, **shown):
+COLLISIONS = """() => {
+  const boxes = (selector) => [...document.querySelectorAll(selector)].map((part) => {
+    const {left, right, top, bottom, height} = part.getBoundingClientRect();
+    const leading = part.tagName === "text" ? height / 5 : 0;
+    return {part, left, right, top: top + leading, bottom: bottom - leading};
+  });
+  const touch = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+  const all = boxes(".wd-label, .wd-tile, .wd-axis");
+  return boxes(".wd-label")
+    .filter((label) => all.some((other) => other.part !== label.part && touch(label, other)))
+    .map((label) => label.part.textContent);
+}"""
+CROWDED = [
+    "A,1,B,2,A,4\nB,0,A,2\nB,3",
+    "S1,-1,S2,-1,S1,5\nS2,-2,S3,10",
+    "S,0,A,0\nS,0,A,4\nS,1,B,2\nS,1,B,6\nS,2,C,0\nS,2,C,8\nS,3,D,5\nS,3,D,7",
+]
+
+
+def draw(page, world, size=(1200, 700), **shown):
     js, css = bundle(*WORLD_FILES)
-    page.set_content('<div id="holder" style="width: 1200px; height: 700px"></div>')
+    page.set_content(f'<div id="holder" style="width: {size[0]}px; height: {size[1]}px"></div>')
     page.add_style_tag(content=css)
     page.add_script_tag(content=js + "\nwindow.createWorld = createWorld;", type="module")
     page.wait_for_function("() => Boolean(window.createWorld)")
     script = "([d, shown]) => { window.world = createWorld(holder, d, {table: true}); world.update(shown); }"
-    page.evaluate(script, [drawing(world), shown])
+    page.evaluate(script, [world if isinstance(world, dict) else drawing(world), shown])
 
 
 def test_an_update_touches_only_the_cell_that_changed(page):
@@ -49,3 +70,13 @@ def test_markup_in_a_name_stays_text(page):
     page.get_by_role("button", name="Table").click()
     expect(page.locator("tbody th").first).to_have_text(name)
     expect(page.locator("b")).to_have_count(0)
+
+
+@pytest.mark.parametrize("text", CROWDED)
+def test_edge_labels_cover_nothing_and_states_keep_their_names(page, text):
+    picture = drawing_of_episodes(parse_episodes(text))
+    for size in [(366, 170), (366, 260), (480, 300), (900, 480)]:
+        draw(page, picture, size)
+        assert page.evaluate(COLLISIONS) == []
+        expect(page.locator(".wd-name")).to_have_count(len(picture["names"]))
+    assert page.locator(".wd-label").count() >= sum(bool(edge["reward"]) for edge in picture["edges"])

@@ -4,6 +4,7 @@ WORLD_FILES = (
     "world/svg.js",
     "world/colours.js",
     "world/cells.js",
+    "world/labels.js",
     "world/graph.js",
     "world/key.js",
     "world/world.js",

@@ -1,10 +1,17 @@
-// The plan for a state graph. With many edges, only those of the state in focus are drawn or labelled.
+// The plan for a state graph. Where there is no room, only the edges of the state in focus are drawn or
+// labelled.
 
+import { wdDrawLabel, wdPlaceLabels } from "./labels.js";
 import { svgPart, wdArrowhead, wdClamp, wdCurve, wdRect, wdRim } from "./svg.js";
 
 const WD_MOST_LABELS = 16;
+const WD_MOST_REWARDS = 8;
+const WD_LEAST_TYPE = 11;
 const WD_MOST_EDGES = 130;
 const WD_LEAST_PITCH = 48;
+
+const wdInFull = (edge) => edge.labels;
+const wdInBrief = (edge) => (edge.reward ? [edge.reward] : []);
 
 // A line that is too long for the width turns back on itself; a block runs on like text.
 function wdWrapped({ shape, places }, width, height) {
@@ -31,13 +38,15 @@ export function graphPlan(drawing, width, height) {
   const [columns, rows] = [0, 1].map((axis) => Math.max(...places.map((place) => place[axis])) + 1);
   const dense = drawing.shape === "block" || (drawing.shape !== "line" && edges.length > WD_MOST_EDGES);
   const pitchX = Math.min((width - 8) / columns, 230);
-  const labelled = edges.reduce((sum, edge) => sum + edge.labels.length, 0) <= WD_MOST_LABELS && pitchX >= 62;
   const loops = edges.some((edge) => edge.from === edge.to);
-  const [top, bottom] = dense ? [4, 4] : [Math.min(loops ? 52 : 20, height / 5), 14];
+  const [top, bottom] = dense ? [4, 4] : [loops ? Math.min(52, height / 3) : Math.min(20, height / 5), 14];
   const pitchY = wdClamp((height - top - bottom) / rows, 1, dense ? pitchX : wdClamp(pitchX * 1.2, 84, 170));
   const share = dense ? 0.9 : pitchX < 90 ? 0.72 : drawing.shape === "spread" ? 0.5 : 0.6;
-  const w = Math.min(pitchX * share, pitchY * 1.3, 88);
-  const h = Math.min(w * (w < 50 ? 1.1 : 1), pitchY * (dense ? 0.88 : 0.66), 76);
+  const square = Math.min(pitchX * share, pitchY * 1.3, 88);
+  const h = Math.min(square * (square < 50 ? 1.1 : 1), pitchY * (dense ? 0.88 : 0.66), 76);
+  // A state too low for its name above its number has the two side by side.
+  const inline = h < 27 && h >= 12 && !dense && pitchX * share >= 52;
+  const w = inline ? Math.min(pitchX * share, 64) : square;
   const boxes = places.map(([column, row], state) => ({
     x: 4 + (column + 0.5) * pitchX,
     y: top + (row + 0.5) * pitchY,
@@ -46,7 +55,7 @@ export function graphPlan(drawing, width, height) {
     round: drawing.terminal[state] ? 3 : Math.min(w, h) * (dense ? 0.2 : 0.42),
   }));
   const named = h >= 27;
-  const type = wdClamp(pitchX / 8, 11, 16);
+  const type = wdClamp(pitchX / 8, WD_LEAST_TYPE, 16);
   const headSize = wdClamp(w / 5, 6, 11);
   const linked = new Set(edges.map((edge) => `${edge.from} ${edge.to}`));
   const starts = new Set(drawing.starts);
@@ -75,7 +84,10 @@ export function graphPlan(drawing, width, height) {
     return {
       line: `M${start.x},${start.y}C${out.x},${out.y} ${back.x},${back.y} ${stop.x},${stop.y}`,
       head: wdArrowhead(end, back, headSize),
-      middle: { x: a.x, y: (start.y + 3 * out.y) / 4 },
+      at: (t) => ({
+        x: start.x + t * (end.x - start.x),
+        y: start.y + 3 * t * (1 - t) * (out.y - start.y),
+      }),
       side: { x: 0, y: -1 },
     };
   }
@@ -87,66 +99,82 @@ export function graphPlan(drawing, width, height) {
     svgPart(group, "path", { d: head });
   }
 
-  function drawLabel(layer, edge, lines) {
-    const { middle, side } = route(edge);
-    const wide = Math.max(0, ...lines.map((text) => text.length)) * type * 0.5;
-    // A label wider than the gap between two neighbours is split, and lifted clear of them.
-    const squeezed = edge.from !== edge.to && Math.abs(side.y) > 0.98 && wide > pitchX - w;
-    const parts = squeezed && lines.length === 1 ? lines.flatMap((text) => text.split(", ")) : lines;
-    const half = squeezed ? Math.max(0, ...parts.map((text) => text.length)) * type * 0.25 : wide / 2;
-    const clear = squeezed && 2 * half > pitchX - w * 0.8;
-    const level = clear ? (boxes[edge.from].y + boxes[edge.to].y) / 2 + (side.y * h) / 2 : middle.y;
-    const from = side.y < 0 ? Math.min(level, middle.y) : Math.max(level, middle.y);
-    const x = wdClamp(middle.x + side.x * (half + 5), half, columns * pitchX + 8 - half);
-    const y = from + side.y * (parts.length * type * 0.58 + 4);
-    parts.forEach((text, at) => {
-      const dy = (at - (parts.length - 1) / 2) * type * 1.15;
-      svgPart(layer, "text", { class: "wd-label", x, y: y + dy, "font-size": type }, text);
-    });
+  const notes = names.map((_, state) => {
+    const alike = drawing.aliased.find((members) => members.includes(state));
+    const twin = alike && `≈ ${names[alike.find((other) => other !== state)]}`;
+    return dense ? "" : [starts.has(state) && "start", twin].filter(Boolean).join(" ");
+  });
+  const noteBox = (state) => ({
+    x: boxes[state].x,
+    y: boxes[state].y + h / 2 + 10,
+    w: notes[state].length * 6.5,
+    h: 14,
+  });
+  const size = { width: columns * pitchX + 8, height: top + rows * pitchY + bottom };
+  const solid = [...boxes, ...notes.flatMap((note, state) => (note ? [noteBox(state)] : []))];
+
+  // The largest type in which all of these labels fit; failing that, those that fit in the smallest.
+  function placed(among, linesOf) {
+    const all = among.map((edge) => ({ curve: route(edge), lines: linesOf(edge) }));
+    const labels = all.filter(({ lines }) => lines.length);
+    const scene = { ...size, boxes: solid, curves: all.map(({ curve }) => curve), lift: h / 2 };
+    for (let tried = type; ; tried = Math.max(tried - 2, WD_LEAST_TYPE)) {
+      const spots = wdPlaceLabels(labels, tried, scene);
+      if (spots.every(Boolean) || tried === WD_LEAST_TYPE) return spots;
+    }
   }
+
+  // All or none, since an edge with no label would be taken to pay nothing.
+  function allPlaced(linesOf, most) {
+    if (dense || edges.reduce((sum, edge) => sum + linesOf(edge).length, 0) > most) return null;
+    const spots = placed(edges, linesOf);
+    return spots.every(Boolean) ? spots : null;
+  }
+
+  const inFull = allPlaced(wdInFull, WD_MOST_LABELS);
+  const inBrief = inFull ? null : allPlaced(wdInBrief, WD_MOST_REWARDS);
 
   function under(layer, whose) {
     if (!dense) for (const edge of edges) drawEdge(layer, edge, whose ?? "policy", "");
   }
 
   function over(layer) {
-    const paying = edges.filter((edge) => edge.reward);
-    if (labelled) for (const edge of edges) drawLabel(layer, edge, edge.labels);
-    else if (!dense && paying.length <= 8) for (const edge of paying) drawLabel(layer, edge, [edge.reward]);
+    const group = svgPart(layer, "g", inFull ? {} : { class: "wd-brief" });
+    for (const spot of inFull ?? inBrief ?? []) wdDrawLabel(group, spot);
   }
 
   function focus(layer, state, whose) {
     const own = edges.filter((edge) => edge.from === state).slice(0, 40);
     for (const edge of own) drawEdge(layer, edge, whose ?? "policy", "wd-focus");
-    if (!labelled && own.length <= 6) for (const edge of own) drawLabel(layer, edge, edge.labels);
+    if (inFull || own.length > 6) return;
+    const spots = [wdInFull, wdInBrief].map((linesOf) => placed(own, linesOf));
+    for (const spot of spots.find((each) => each.every(Boolean)) ?? spots[0])
+      if (spot) wdDrawLabel(layer, spot);
   }
 
   function decorate(group, state) {
-    const box = boxes[state];
-    const size = wdClamp(Math.min(h * 0.27, (1.6 * w) / names[state].length), 9, 19);
-    const most = Math.max(Math.floor(w / (size * 0.52)), 2);
+    const [box, ends] = [boxes[state], drawing.terminal[state]];
+    const room = inline && !ends ? w * 0.4 : w;
+    const letters = wdClamp(Math.min(h * (inline ? 0.6 : 0.27), (1.6 * room) / names[state].length), 9, 19);
+    const most = Math.max(Math.floor(room / (letters * 0.52)), 2);
     const name = names[state].length > most ? `${names[state].slice(0, most - 1)}…` : names[state];
-    const y = box.y - (drawing.terminal[state] ? 0 : h * 0.21);
-    if (named) svgPart(group, "text", { class: "wd-name", x: box.x, y, "font-size": size }, name);
-    const alike = drawing.aliased.find((members) => members.includes(state));
-    const note = [
-      starts.has(state) && "start",
-      alike && `≈ ${names[alike.find((other) => other !== state)]}`,
-    ];
+    const at = { x: box.x - (inline && !ends ? w * 0.27 : 0), y: box.y - (inline || ends ? 0 : h * 0.21) };
+    if (named || inline) svgPart(group, "text", { class: "wd-name", ...at, "font-size": letters }, name);
     if (dense && starts.has(state) && starts.size <= 8) {
       svgPart(group, "rect", { class: "wd-inner", ...wdRect(box, -2) });
-    } else if (!dense && note.some(Boolean)) {
-      const at = { x: box.x, y: box.y + h / 2 + 10 };
-      svgPart(group, "text", { class: "wd-axis", ...at }, note.filter(Boolean).join(" "));
+    } else if (notes[state]) {
+      const { x, y } = noteBox(state);
+      svgPart(group, "text", { class: "wd-axis", x, y }, notes[state]);
     }
   }
 
   return {
-    width: columns * pitchX + 8,
-    height: top + rows * pitchY + bottom,
+    ...size,
     boxes,
-    number: { width: w * 0.94, tallest: h * (named ? 0.34 : 0.6), dy: named ? h * 0.15 : 0 },
-    hint: labelled || !edges.length ? "" : "Point at a state for its transitions",
+    number: inline
+      ? { width: w * 0.56, tallest: h * 0.66, dx: w * 0.19, dy: 0 }
+      : { width: w * 0.94, tallest: h * (named ? 0.34 : 0.6), dy: named ? h * 0.15 : 0 },
+    hint: inFull || !edges.length ? "" : "Point at or tap a state for its transitions",
     under,
     decorate,
     over,

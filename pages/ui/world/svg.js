@@ -53,7 +53,10 @@ export function wdCurve(a, b, bend, headSize) {
   return {
     line: `M${start.x},${start.y}Q${pull.x},${pull.y} ${stop.x},${stop.y}`,
     head: wdArrowhead(end, pull, headSize),
-    middle: { x: (start.x + 2 * pull.x + end.x) / 4, y: (start.y + 2 * pull.y + end.y) / 4 },
+    at: (t) => ({
+      x: (1 - t) ** 2 * start.x + 2 * t * (1 - t) * pull.x + t ** 2 * end.x,
+      y: (1 - t) ** 2 * start.y + 2 * t * (1 - t) * pull.y + t ** 2 * end.y,
+    }),
     side: bend < 0 ? { x: -side.x, y: -side.y } : side,
   };
 }

@@ -100,7 +100,8 @@ class WorldView {
       plan.decorate(group, state);
       if (this.blank[state]) return null;
       if (whose && drawing[whose]) plan.arrows(group, state, drawing[whose][state]);
-      const text = svgPart(group, "text", { class: "wd-number", x: box.x, y: box.y + plan.number.dy });
+      const at = { x: box.x + (plan.number.dx ?? 0), y: box.y + plan.number.dy };
+      const text = svgPart(group, "text", { class: "wd-number", ...at });
       return { group, tile, text };
     });
     plan.over?.(svgPart(this.picture, "g", { class: "wd-over" }));
