@@ -27,9 +27,27 @@ _LABEL = re.compile(
     r"|\#?\d+:(?!.*:)|\d+\.(?=\s)|\(?(?:\d+|[a-h]|[ivx]{1,4})\)(?=\s+[^\d\s,+\-−→]|\s\d+,)|\d+\))\s*",
     re.IGNORECASE,
 )
+# Labels in words, and those with only a space after them. No state is likely to be called any of these.
+_LOOSE_LABEL = re.compile(
+    r"(?:(?:the )?(?:[a-z]{3,9}|\d+(?:st|nd|rd|th)) (?:episode|trajectory)\s?:"
+    r"|(?:episode|trajectory) [a-z]{1,9}\s?:|(?:[a-h]|[ivx]{1,4})\.(?=\s)"
+    r"|(?:ep\.?|traj|τ) ?\d+(?:\s[-–—])?(?=\s+(?:[^\W\d]|[(\[])))\s*",
+    re.IGNORECASE,
+)
+_ALPHA = re.compile(
+    r"(?:(?:with|let|use|assume) )?(?:(?:step[ -]size|learning rate)(?: α| alpha)?|\\?alpha|α|𝛼)"
+    r" ?[=:] ?([\d.,/]{0,20}\d)\.?",
+    re.IGNORECASE,
+)
+_BETWEEN_SETTINGS = re.compile(
+    r"(?:[,;] ?| )(?:and )?(?=\\?(?:alpha|gamma)|[αγ𝛼𝛾]|step|learning|discount)", re.IGNORECASE
+)
+_SENTENCE = re.compile(r"[^\W\d_]++,? (?:[^\W\d_](?:[^\W\d_]|[()'’,\-])*+ ){3}.*")
+_MATHS = re.compile(r"\$([^$]{1,200}+)\$")
 _BULLET = re.compile(r"[•◦▪●‣·]\s*|[-*–]\s+(?!\d+\s*$)|\\item\s+")
 _COMMENT = re.compile(r"#(?!\d+:)|//|%|```|[-=_*~]{3,}$|sep=.$")
 _REPEAT = re.compile(r"(?:[×✕] ?(\d{1,9})|[(\[][x×] ?(\d{1,9})[)\]]|[(\[]?(?<!\d)(\d{1,9}) times[)\]]?)$")
+_LEADING_REPEAT = re.compile(r"(\d{1,9}) ?(?:[×✕] ?|(?:x|times):? )(?=[^\W\d]|[(\[])")
 _BARE_REPEAT = re.compile(r"(?<=[\d)\]]) +[x*] ?(\d{1,9})$")
 _CUT_OFF = re.compile(r"(?:\.\.\.|…|\\[lc]?dots|[(\[]?\b(?:cut[ _-]?off|truncated)[)\]]?)$", re.IGNORECASE)
 _ENDED = re.compile(r"[(\[](?:terminal|terminated|end|ended|done)(?: state)?[)\]]$", re.IGNORECASE)
@@ -143,19 +161,22 @@ def _passages(text: str, sheet: Sheet, reading: Reading) -> Iterator[_Passage]:
     under_heading = runs_on = False
     open_groups: list[list[Node]] = []
     for number, raw in enumerate(re.split(r"\r\n?|\n", text), 1):
-        line = raw.strip().strip("$`") if not raw.lstrip().startswith("```") else ""
-        if (gamma := stated_gamma(line)) is not None:
-            sheet.gammas.append((number, gamma))
+        line = _without_maths_marks(raw.strip()) if not raw.lstrip().startswith("```") else ""
+        if _take_settings(line, number, sheet):
             continue
         if not line.strip(",; \t") or _COMMENT.match(line):
             continue
         label = None
         if len(open_groups) <= 1:
             line = line[bullet.end() :] if (bullet := _BULLET.match(line)) else line
-            label = _LABEL.match(line)
+            label = _LOOSE_LABEL.match(line) or _LABEL.match(line)
             if line.endswith(":") and not (label and label.end() == len(line)):
                 sheet.notes += [f"Line {number} is read as a title."] if len(sheet.notes) < 3 else []
                 continue
+            if not label and _is_a_sentence(line):
+                raise InputError(
+                    f"Line {number} looks like a sentence, not an episode. Delete it, or put # before it."
+                )
         continues = len(open_groups) > 1 or (not label and (runs_on or _FIRST_ARROW.match(line)))
         if passage is None or label or not (continues or under_heading):
             if passage:
@@ -184,8 +205,42 @@ def _passages(text: str, sheet: Sheet, reading: Reading) -> Iterator[_Passage]:
         yield passage
 
 
+def _without_maths_marks(line: str) -> str:
+    """`$A, 0$` and `$s_1$, 0` are LaTeX. A quoted name keeps its signs."""
+    return (line if '"' in line else _MATHS.sub(r"\1", line)).strip("$`")
+
+
+def _take_settings(line: str, number: int, sheet: Sheet) -> bool:
+    """Whether the line states γ, α or both. α belongs to a method, so it is only pointed out."""
+    if (gamma := stated_gamma(line, needs_sign="," in line or "\t" in line)) is not None:
+        sheet.gammas.append((number, gamma))
+        return True
+    if len(line) > 200 or not ("=" in line or ":" in line):
+        return False
+    cuts = _BETWEEN_SETTINGS.finditer(line)
+    for parts in ([line], *([line[: cut.start()], line[cut.end() :]] for cut in cuts)):
+        gammas = [gamma for part in parts if (gamma := stated_gamma(part)) is not None]
+        alphas = [alpha[1] for part in parts if (alpha := _ALPHA.fullmatch(part))]
+        if len(gammas) + len(alphas) == len(parts):
+            sheet.gammas += ((number, gamma) for gamma in gammas)
+            if len(sheet.notes) < 3:
+                sheet.notes += (
+                    f"Line {number}: α is not read from the episodes. Check that it is set to {alpha}."
+                    for alpha in alphas
+                )
+            return True
+    return False
+
+
+def _is_a_sentence(line: str) -> bool:
+    """It starts with four words, where an episode would have had a reward."""
+    return line[-1:] in ".?" and bool(_SENTENCE.fullmatch(line))
+
+
 def _take_marks(line: str, passage: _Passage) -> str:
-    """Note the marks at the end of a line, and give the rest."""
+    """Note the marks at either end of a line, and give the rest."""
+    if repeat := _LEADING_REPEAT.match(line):
+        passage.repeats, line = int(repeat[1]), line[repeat.end() :]
     if _UNMARKED.search(line[-12:]):
         return line
     for _ in range(3):

@@ -45,6 +45,12 @@ def xlsx(**sheets):
         "1. A,0.5,B,-1\n2) B,2",
         "(a) A,0.5,B,-1\n(b) B,2",
         "• A,0.5,B,-1\n- B,2",
+        "i. A,0.5,B,-1\nii. B,2",
+        "a. A,0.5,B,-1\nb. B,2",
+        "Ep1 A,0.5,B,-1\nEp 2 - B,2",
+        "Episode one: A,0.5,B,-1\nEpisode B: B,2",
+        "First episode: A,0.5,B,-1\n2nd trajectory: B,2",
+        "$A$, $0.5$, $B$, $-1$\n$B$, 2",
         "A → 0.5 → B → -1 → end\nB -> 2 -> end",
         "A --0.5--> B --(-1)--> T\nB -(+2)-> T",
         "A+0.5→B−1→terminate\nB+2→terminate",
@@ -91,7 +97,8 @@ def test_what_people_write_reads_as_the_clean_form(text):
 
 
 @pytest.mark.parametrize(
-    "name", ["NA", "No", "007", "1e3", "null", "True", "état", "Class 1", "s'", "状態", "E1", "r"]
+    "name",
+    ["NA", "No", "007", "1e3", "null", "True", "état", "Class 1", "s'", "状態", "E1", "r", "Ep1", "gamma"],
 )
 def test_names_stay_as_typed(name):
     expected = [[(name, 1), ("B", 2)]]
@@ -127,11 +134,27 @@ def test_an_episode_can_be_repeated(mark):
     assert parse_episodes(f"B,1 {mark}").pairs() == [[("B", 1)]] * 3
 
 
+@pytest.mark.parametrize("mark", ["3×", "3 x ", "3 times: "])
+def test_the_repeat_can_come_first(mark):
+    assert parse_episodes(f"{mark}B,1").pairs() == [[("B", 1)]] * 3
+
+
+@pytest.mark.parametrize(
+    "line", ["γ=0.9, α=0.5", "Let alpha = 0.5 and gamma = 0.9.", "γ = 0,9; step size α = 0.5"]
+)
+def test_a_stated_step_size_is_pointed_out(line):
+    episodes = parse_episodes(f"{line}\nA,1")
+    assert (episodes.pairs(), episodes.gamma) == ([[("A", 1)]], 0.9)
+    assert episodes.notes == ("Line 1: α is not read from the episodes. Check that it is set to 0.5.",)
+
+
 @pytest.mark.parametrize(
     "text",
     [
         "gamma = 0.9\nA,1",
         "A,1\n# γ: 9/10",
+        "gamma 0.9\nA,1",
+        "discount factor 0.9\nA,1",
         "Discount factor = 0,9\nA,1",
         "# gamma=0.9\nepisode,state,reward\n1,A,1",
         "gamma;0,9;\nepisode;state;reward\n1;A;1",
@@ -220,6 +243,7 @@ def test_a_last_state_that_is_left_elsewhere_asks(text):
         ("A,nan,1", "Line 1: .*finite"),
         ("A,1\nA,-inf,B,1", "Line 2: .*finite"),
         ("A,1/0", "Line 1"),
+        ("A,1\nCompute V(A) using first-visit MC.", "Line 2 looks like a sentence"),
         ("A,1,B,0,5", "Line 1: the last number"),
         ("A,1e200", "Line 1: rewards go up to"),
         ("title\nepisode,state,reward\n1,A,1\n\n1,B,", "Line 5: the reward is missing"),
