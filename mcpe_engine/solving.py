@@ -2,17 +2,18 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from numbers import Integral
 from typing import Any
 
 import numpy as np
 
+from mcpe_engine.arrays import Floats
 from mcpe_engine.episodes.assembly import MAX_REWARD
 from mcpe_engine.episodes.model import Episodes
 from mcpe_engine.errors import InputError
-from mcpe_engine.estimation import Estimate, estimate
+from mcpe_engine.estimation import Estimate, estimate, start_learner
 from mcpe_engine.estimators.catalogue import CATALOGUE
 from mcpe_engine.estimators.methods import Method, parse_method
 from mcpe_engine.numerals import Number, as_fraction, parse_number, show_number
@@ -21,6 +22,7 @@ from mcpe_engine.problems.model import Problem, checked_gamma
 MOST_STEPS_IN_FRACTIONS = 200
 MOST_DIGITS_IN_FRACTIONS = 12  # of a numerator or a denominator that is shown
 _MOST_FRACTION_WORK = 4000
+_MOST_FITTED_DENOMINATOR = 10**6
 
 _NUMBER = r"[+\-−]?\s?[\d.]+(?:,\d+(?![^,;\s]*\s?[=:]))?(?:/\d+|[eE][+-]?\d+)?"
 _ITEM = re.compile(
@@ -87,8 +89,11 @@ def answer(
     why = f"fractions are for hand-sized input, of up to {MOST_STEPS_IN_FRACTIONS} steps with short numbers"
     if fractions and is_hand_sized(episodes, method, gamma):
         result = estimate(episodes, method, gamma, initial=initial, fractions=True)
+        if isinstance(episodes, Episodes) and method.rule.learner == "model":
+            start = start_learner(method, episodes, gamma, initial=initial).initial
+            result = _fitted_in_fractions(episodes, result, start)
         if any(isinstance(value, float) for value in result.values.values()):
-            why = "it takes a linear solve or a root"
+            why = "these values have no short fraction"
         elif all(map(is_readable, result.values.values())):
             return Answer(method, result, True, result.notes + _whose_value(episodes, method))
         else:
@@ -96,6 +101,26 @@ def answer(
     result = estimate(episodes, method, gamma, initial=initial)
     notes = result.notes + _whose_value(episodes, method) + [f"Shown in decimals, as {why}."] * fractions
     return Answer(method, result, False, notes)
+
+
+def _fitted_in_fractions(episodes: Episodes, solved: Estimate, start: Floats) -> Estimate:
+    """The fractions nearest to a solve in decimals, if each state's TD errors then add up to exactly 0."""
+    values = {
+        name: None if value is None else Fraction(value).limit_denominator(_MOST_FITTED_DENOMINATOR)
+        for name, value in solved.values.items()
+    }
+    # A state that was never left keeps its initial value.
+    V = [
+        values[name] if solved.counts.get(name) else as_fraction(first)
+        for name, first in zip(episodes.names, start.tolist(), strict=True)
+    ]
+    gamma, errors = as_fraction(solved.gamma), [Fraction(0)] * len(V)
+    for s, reward, to in zip(episodes.states, episodes.rewards.tolist(), episodes.next_states, strict=True):
+        here, onward = V[s], V[to]
+        if here is None or onward is None:
+            return solved
+        errors[s] += as_fraction(reward) + gamma * onward - here
+    return solved if any(errors) else replace(solved, values=dict(values))
 
 
 def _whose_value(source: Episodes | Problem, method: Method) -> list[str]:

@@ -69,3 +69,25 @@ def test_numbers_and_names_as_shown():
     values = [F(3, 4), F(-2, 3), F(2), None]
     assert [shown(x, both=True) for x in values] == ["3/4 = 0.75", "−2/3 ≈ −0.6667", "2", "no data"]
     assert in_natural_order(["s10", "s2", "A"]) == ["A", "s2", "s10"]
+
+
+@pytest.mark.parametrize("method", ["batch-td", "certainty-equivalence"])
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        # 3 V(A) = 7 + γ V(B) and 3 V(B) = 5 + 2γ V(A)
+        ("A,1,B,2,A,4\nB,0,A,2\nB,3", {"A": F(26, 7), "B": F(29, 7)}),
+        ("gamma = 0.9\nA,1,B,2,A,4\nB,0,A,2\nB,3", {"A": F(425, 123), "B": F(460, 123)}),
+        ("A,1/3,B,cut off", {"A": F(1, 3)}),
+    ],
+)
+def test_the_fitted_model_is_solved_in_fractions(method, text, values):
+    result = answer(parse_episodes(text), method)
+    assert result.in_fractions
+    assert {name: result.estimate.values[name] for name in values} == values
+
+
+def test_a_fraction_that_is_only_near_the_fitted_value_is_not_shown():
+    result = answer(parse_episodes("gamma = 0.9973\nA,0,B,0,C,1"), "batch-td")
+    assert not result.in_fractions
+    assert result.estimate.values["A"] == pytest.approx(0.9973**2)

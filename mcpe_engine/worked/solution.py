@@ -16,7 +16,7 @@ from mcpe_engine.estimators.kernel import Trace
 from mcpe_engine.estimators.learners import Learner
 from mcpe_engine.estimators.methods import Method
 from mcpe_engine.explanation import Notation, explain, pseudocode
-from mcpe_engine.numerals import Number, show_number
+from mcpe_engine.numerals import Number, as_fraction, show_number
 from mcpe_engine.problems.model import Problem
 from mcpe_engine.solving import Answer, answer, in_natural_order, is_readable, shown
 from mcpe_engine.trace import Action, Event, record
@@ -59,9 +59,13 @@ def worked_solution(
     if isinstance(source, Episodes) and method.needs_endings and source.cut_off.any():
         return Document(method.label, blocks + list(map(Paragraph, result.notes)))
     learner = start_learner(method, source, gamma, initial=initial, fractions=result.in_fractions)
-    blocks += [Listing(pseudocode(method, notation)), Paragraph(_givens(learner))]
+    blocks += [Listing(pseudocode(method, notation)), Paragraph(_givens(learner, result.in_fractions))]
     try:
-        blocks += _working(learner, source, notation, min(most_events, _MOST_COPIED // len(learner.names)))
+        room = min(most_events, _MOST_COPIED // len(learner.names))
+        if isinstance(source, Episodes) and method.rule.learner == "model":
+            blocks += _fitted_model(learner, source, result, notation, room)
+        else:
+            blocks += _working(learner, source, notation, room)
     except _LongFractions:
         document = worked_solution(source, method, gamma, initial, False, notation, most_events)
         why = Paragraph("Shown in decimals, as the fractions on the way would be too long.")
@@ -70,7 +74,7 @@ def worked_solution(
     return Document(method.label, blocks)
 
 
-def _givens(learner: Learner) -> str:
+def _givens(learner: Learner, in_fractions: bool) -> str:
     text = f"γ = {show_number(learner.settings.gamma, 6)}."
     if not learner.method.rule.averages:
         usual = learner.method.values["initial"]
@@ -78,7 +82,7 @@ def _givens(learner: Learner) -> str:
         named = "".join(f"V({learner.names[s]}) = {shown(learner.tables.V[s])}, " for s in special)
         start = shown(usual if learner.fractions else float(usual))
         text += f" At first {named}{'and otherwise ' * bool(named)}V = {start}. Terminal states are worth 0."
-    return text if learner.fractions else f"{text} Numbers are rounded only for display."
+    return text if in_fractions else f"{text} Numbers are rounded only for display."
 
 
 def _rounds(learner: Learner, source: Episodes | Problem) -> Iterator[Round]:
@@ -109,9 +113,6 @@ def _quoted(episode: Episodes, learner: Learner) -> str:
 
 
 def _working(learner: Learner, source: Episodes | Problem, notation: Notation, room: int) -> Iterator[Block]:
-    if isinstance(source, Episodes) and learner.method.rule.learner == "model":
-        yield from _fitted_model(learner, source, notation, room)
-        return
     limit = room
     for title, opening, action in _rounds(learner, source):
         events = record(learner, action, stop=room + 1).events
@@ -182,7 +183,9 @@ def _tables(learner: Learner, changed: set[int], caption: str) -> Table:
     )
 
 
-def _fitted_model(learner: Learner, episodes: Episodes, notation: Notation, room: int) -> Iterator[Block]:
+def _fitted_model(
+    learner: Learner, episodes: Episodes, result: Answer, notation: Notation, room: int
+) -> Iterator[Block]:
     yield Heading("The fitted model")
     if episodes.steps > _MOST_STEPS_IN_A_MODEL:
         yield Paragraph(f"The model is written out only for up to {_MOST_STEPS_IN_A_MODEL:,} steps.")
@@ -192,6 +195,8 @@ def _fitted_model(learner: Learner, episodes: Episodes, notation: Notation, room
         it.learn(episodes, lambda kind, *where, **numbers: kind == "fit" and trace(kind, *where, **numbers))
 
     events = record(learner, fit, stop=min(room, MOST_STATES)).events
+    if result.in_fractions:
+        events = [_with_fractions(event, episodes, result) for event in events]
     rows = []
     for event in events:
         numbers = event.numbers
@@ -202,6 +207,22 @@ def _fitted_model(learner: Learner, episodes: Episodes, notation: Notation, room
     yield Table(["s", "N(s)", "Mean reward", "p(s′|s)"], rows, "Counted over every step of every episode")
     equations = [line for event in events for line in explain(event, learner, notation).equations]
     yield Working(equations, "V(s) = mean reward + γ Σ p(s′|s) V(s′). These are solved together.")
+
+
+def _with_fractions(event: Event, episodes: Episodes, result: Answer) -> Event:
+    """A state's equation in the fitted model, which is solved in decimals, with the answer's fractions."""
+
+    def value(s: int, solved: float) -> Number:
+        known = result.estimate.values.get(episodes.names[s])
+        return as_fraction(solved) if known is None else known
+
+    rewards = list(map(as_fraction, episodes.rewards[episodes.states == event.state].tolist()))
+    exact = {
+        "mean_reward": sum(rewards) / len(rewards),
+        "values": list(map(value, event.numbers["successors"], event.numbers["values"])),
+        "V": value(event.state, event.numbers["V"]),
+    }
+    return event._replace(numbers=event.numbers | exact)
 
 
 def _answer_table(result: Answer, learner: Learner) -> Table:

@@ -64,8 +64,8 @@ def test_initial_values_by_state_are_stated_and_used():
 
 def test_batch_td_shows_its_model():
     model, answer = tables(worked_solution(parse_episodes("A,0,B,0\nB,1 ×6\nB,0"), "batch-td"))
-    assert model == [["A", "1", "0", "B: 1"], ["B", "8", "0.75", "terminal: 1"]]
-    assert [row[-1] for row in answer] == ["0.75", "0.75"]
+    assert model == [["A", "1", "0", "B: 1"], ["B", "8", "3/4", "terminal: 1"]]
+    assert [row[-1] for row in answer] == ["3/4 = 0.75", "3/4 = 0.75"]
 
 
 def test_a_sweep_is_worked_out():
