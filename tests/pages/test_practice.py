@@ -108,11 +108,11 @@ def test_damaged_progress_does_not_stop_the_page(open_page, saved):
 @pytest.mark.parametrize("kind", [kind for kind in KINDS if kind != "bias-variance"])
 def test_the_replay_opens_in_step_and_keeps_the_question(open_page, kind):
     practice = {"kind": kind, "difficulty": "hard", "variant": 3}
-    app = open_page("practice", world="cliff", practice=practice, solve={"text": "X,1"})
+    app = open_page("practice", world="cliff", seed=7, practice=practice, solve={"text": "X,1"})
     press(app, "Solution")
     press(app, "Replay in Step")
     scene = app.session_state.workspace.scene
     assert not app.error
     assert (scene.page, dict(scene.practice), scene.solve.text) == ("step", practice, "X,1")
     assert scene.step.method == generate(kind, "hard", 3).key.replay().step.method
-    assert scene.world == "cliff" or kind in ("dp", "which-method")
+    assert (scene.world, scene.seed) == ("cliff", 7) or kind in ("dp", "which-method")

@@ -99,3 +99,18 @@ def test_open_in_step_carries_the_episodes_and_settings(open_page):
     step = scene(app).step
     assert (step.method, step.episodes) == ("td0:alpha=1/2", "gamma = 0.5\nA,1,B,2\n")
     assert dict(step.initial) == {"B": 3}
+
+
+def test_a_name_is_no_formula_in_the_table_of_many_states(open_page):
+    text = ",".join(['"=1+1",0', *(f"s{i},1" for i in range(12))])
+    assert "'=1+1" in list(open_page("solve", solve={"text": text}).dataframe[0].value["State"])
+
+
+def test_the_fitted_equations_are_in_fractions(open_page):
+    shown = text_of(open_page("solve", solve={"method": "batch-td"}))
+    assert "V(A) = 7/3 + 1 × ((1/3) × (29/7) + (2/3) × 0) = 26/7" in shown
+
+
+@pytest.mark.parametrize("page", ["solve", "practice", "learn"])
+def test_a_page_that_does_not_use_the_world_does_not_name_it(open_page, page):
+    assert "mcpe-world" not in [button.key for button in open_page(page).button]

@@ -23,7 +23,10 @@ def show_contents(lessons: place.Lessons) -> None:
     for i, each in enumerate(lessons.values()):
         if i % _ACROSS == 0:
             columns = st.columns(_ACROSS)
-        with columns[i % _ACROSS].container(border=True, height="stretch", gap="xsmall"), input_errors():
+        card = columns[i % _ACROSS].container(
+            key=f"learn-card-{i}", border=True, height="stretch", gap="xsmall"
+        )
+        with card, input_errors():
             if isinstance(each, InputError):
                 show_error(each)
             else:

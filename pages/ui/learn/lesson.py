@@ -8,9 +8,9 @@ from mcpe_engine.lessons.figures import Demonstration, Position, Result
 from mcpe_engine.lessons.reading import Grid, Lesson, Part
 from mcpe_engine.scenes.learn import LearnScene
 from pages.ui import state
+from pages.ui.handover import open_example
 from pages.ui.learn import place
 from pages.ui.learn.figures import show_figures
-from pages.ui.shell.share import show_link
 from pages.ui.text import input_errors, plain
 
 _SLIDER = "learn.slider"
@@ -55,11 +55,6 @@ def _show_heading(lesson: Lesson, part: Part, number: int) -> None:
                     on_click=place.go_to_part,
                     args=(lesson, each),
                 )
-        link = st.popover("Link", key="learn.link", icon=":material/link:", on_change="rerun")
-        if link.open:
-            with link:
-                st.caption("This opens the lesson at its start. Share gives exactly what is on screen.")
-                show_link(place.link_to(lesson))
 
 
 def _show_experiment(lesson: Lesson, part: Part, demonstration: Demonstration) -> None:
@@ -133,7 +128,7 @@ def _show_result(part: Part, demonstration: Demonstration) -> None:
             if st.button(
                 f"Open in {opened.page.title()}", key=f"learn.in.{opened.page}", icon=":material/open_in_new:"
             ):
-                state.open_scene(opened.model_copy(update={"notation": scene.notation}))
+                open_example(opened)
 
 
 def _show_grid(lesson: Lesson, grid: Grid) -> None:

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import TypeAlias
-from urllib.parse import urlencode
 
 import streamlit as st
 
@@ -78,10 +77,6 @@ def last_place() -> LearnScene | None:
     with suppress(ValueError):
         return LearnScene.model_validate(state.recall(_LAST))
     return None
-
-
-def link_to(lesson: Lesson) -> str:
-    return f"{state.address_of('learn')}?{urlencode({'lesson': lesson.key})}"
 
 
 def _progress() -> dict[str, object]:

@@ -12,6 +12,7 @@ from mcpe_engine.exercises.progress import Attempt
 from mcpe_engine.scenes.practice import VARIANTS
 from mcpe_engine.worked.document import Working
 from pages.ui import state
+from pages.ui.handover import open_example
 from pages.ui.practice.form import answers_in, show_question
 from pages.ui.practice.progress import load_progress, save_progress, show_progress
 from pages.ui.solve.document import show_blocks
@@ -110,8 +111,6 @@ def _show_solution(exercise: Exercise) -> None:
     with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
         st.markdown("**Worked solution**", width="content")
         if replay and st.button("Replay in Step", icon=":material/play_arrow:"):
-            # Typed episodes need no world, so the student's own stays where it is.
-            kept = {"world": state.scene().world} if replay.step.episodes else {}
-            state.open_scene(replay.model_copy(update=kept))
+            open_example(replay)
     answer = question.answer_blocks(key.shown()) if question.blanks else []
     show_blocks(*answer, *key.solution().blocks)

@@ -10,7 +10,7 @@ from mcpe_engine.errors import InputError
 from mcpe_engine.scenes.scene import Scene
 from mcpe_engine.scenes.step import StepScene
 from mcpe_engine.solving import shown, states_with_values
-from mcpe_engine.spreadsheets import csv_text
+from mcpe_engine.spreadsheets import csv_text, safe_cell
 from mcpe_engine.worked.document import Document, Table
 from mcpe_engine.worked.html import as_html
 from mcpe_engine.worked.latex import as_latex
@@ -46,7 +46,9 @@ def show_answers(solution: Solution) -> None:
     else:
         columns = {each.method.label: [shown(each.estimate.values[s]) for s in states] for each in answers}
         pinned = {"State": st.column_config.TextColumn(pinned=True)}
-        st.dataframe({"State": states, **columns}, hide_index=True, height=320, column_config=pinned)
+        # The table has an export button of its own, which does not guard against formulas.
+        table = {"State": list(map(safe_cell, states)), **columns}
+        st.dataframe(table, hide_index=True, height=320, column_config=pinned, alt="Each method's answer")
     for note in _notes(solution):
         st.caption(plain(note))
 

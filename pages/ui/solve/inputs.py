@@ -13,6 +13,7 @@ from mcpe_engine.exact import expected_length
 from mcpe_engine.problems.loading import build_problem
 from mcpe_engine.scenes.solve import SolveScene
 from pages.ui import state
+from pages.ui.shell.worlds import world_name
 from pages.ui.text import plain
 
 MOST_BYTES_IN_THE_BOX = 50_000
@@ -163,7 +164,8 @@ def _upload(key: str) -> None:
 
 def _sampling() -> None:
     with st.form("solve.sample", border=False):
-        st.number_input("Or sample episodes from the current world", 1, 10_000, 3, key="solve.count")
+        label = f"Or sample episodes from your world, {plain(world_name(state.scene().world))}"
+        st.number_input(label, 1, 10_000, 3, key="solve.count")
         st.form_submit_button("Sample", on_click=_sample)
 
 
