@@ -53,9 +53,14 @@ class Scene(BaseModel):
             current[name] = dict(current[name]) | value if partial else value
         return validated(type(self), current, "the settings")
 
+    @property
+    def shows_the_world(self) -> bool:
+        """False on the pages that bring their own worlds or episodes."""
+        return self.page not in ("learn", "practice", "solve")
+
     def out_of_sight(self) -> set[str]:
-        """The other pages' sections, which a link leaves out."""
-        return set(SECTIONS) - {self.page}
+        """What this page does not show, which a link leaves out."""
+        return set(SECTIONS) - {self.page} | (set() if self.shows_the_world else {"world"})
 
     def showing(self, other: "Scene") -> Self:
         """Exactly what `other` shows, with this scene's work on the other pages kept."""

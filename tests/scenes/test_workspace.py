@@ -4,6 +4,7 @@ import pytest
 
 from mcpe_engine.errors import InputError
 from mcpe_engine.problems.spec import GridSpec
+from mcpe_engine.scenes import links
 from mcpe_engine.scenes.scene import Scene
 from mcpe_engine.scenes.workspace import MAX_EARLIER_WORLDS, MAX_VALUE_CHARACTERS, Report, Workspace
 
@@ -107,6 +108,13 @@ def test_a_scene_from_elsewhere_leaves_the_other_pages_alone():
     mine = Scene().changed(solve={"text": "X,1"}, step={"method": "every-visit"}, seed=3)
     shown = mine.showing(Scene(page="step", world="cliff"))
     assert (shown.solve, shown.step, shown.seed) == (mine.solve, Scene().step, 0)
+
+
+@pytest.mark.parametrize("page", ["learn", "practice", "solve"])
+def test_a_link_to_a_page_that_shows_no_world_leaves_the_readers(page):
+    sent = Scene(page=page, world="cliff")
+    received = links.decode(Scene, links.encode(sent, sent.out_of_sight()))
+    assert Scene(world=painted("maze")).showing(received).world == painted("maze")
 
 
 def test_another_world_starts_at_its_first_episode_unless_told_otherwise():

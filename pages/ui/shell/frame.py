@@ -54,13 +54,13 @@ def _open_link() -> bool:
         return False
     work = storage.workspace()
     before = work.scene
-    if not isinstance(before.world, str) and before.world != linked.world:
+    after = before.showing(linked)
+    if not isinstance(before.world, str) and before.world != after.world:
         st.toast("Your own world is kept. Click the world's name, top right, to go back.", duration="long")
+    work.replace(after)
     if linked.page != before.page:
-        work.replace(before.showing(linked))
         others = {key: text for key, text in st.query_params.items() if key != state.SCENE_PARAMETER}
         st.switch_page(state.script_of(linked.page), query_params=others)
-    work.replace(before.showing(linked))
     if work.unsaved:
         storage.save_now()
     # Left in the address, the link would undo later work at each refresh.

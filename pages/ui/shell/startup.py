@@ -15,6 +15,16 @@ from mcpe_engine.compiled import warm_up_in_background
 
 # Python's default of 700 collects many times in each run of a page.
 _OBJECTS_BETWEEN_COLLECTIONS = 20_000
+# Left to the first chart or large world, importing these would hold up every user for about a second.
+_NEEDED_LATER = (
+    "pandas",
+    "pyarrow.compute",
+    "plotly.io",
+    "plotly.tools",
+    "scipy.sparse.linalg",
+    "scipy.sparse.csgraph",
+    "scipy.special",
+)
 
 
 @asynccontextmanager
@@ -47,5 +57,7 @@ def _get_ready() -> None:
     for module in pkgutil.walk_packages(pages.ui.__path__, "pages.ui."):
         importlib.import_module(module.name)
     compiling.join()
+    for library in _NEEDED_LATER:
+        importlib.import_module(library)
     gc.collect()
     gc.freeze()

@@ -9,13 +9,11 @@ from pages.ui.shell.worlds import world_name, worlds_dialog
 from pages.ui.text import plain
 
 _NOTATIONS = {"cs234": "r*t*", "sutton-barto": "R*t+1*"}
-# These pages bring their own worlds or episodes, so the name of the reader's world would mislead.
-_BRING_THEIR_OWN = ("learn", "practice", "solve")
 
 
 def show_toolbar() -> None:
     with st.container(key="mcpe-toolbar", horizontal=True, vertical_alignment="center", gap="xsmall"):
-        if state.scene().page not in _BRING_THEIR_OWN:
+        if state.scene().shows_the_world:
             st.button(
                 plain(world_name(state.scene().world)),
                 key="mcpe-world",
