@@ -1,6 +1,5 @@
 """One method on one lot of episodes, or DP on one problem."""
 
-from collections import deque
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
@@ -59,6 +58,8 @@ def estimate(
 ) -> Estimate:
     """Estimate V. γ defaults to the one that the episodes state, else 1; `initial` sets values by state."""
     method = parse_method(method)
+    if not isinstance(episodes, Episodes | Problem):
+        raise InputError("estimate takes what read_episodes, parse_episodes or sample_episodes returns.")
     if isinstance(episodes, Episodes) and method.needs_endings and episodes.cut_off.any():
         blank = estimate_of(start_learner("first-visit", episodes, gamma))
         return replace(
@@ -66,7 +67,7 @@ def estimate(
         )
     learner = start_learner(method, episodes, gamma, initial=initial, fractions=fractions)
     if isinstance(learner, IteratingLearner):
-        deque(learner.run(), maxlen=0)
+        learner.settle()
     elif isinstance(episodes, Problem):
         raise InputError(f"{method.name} learns from episodes. On a problem use dp, or compare methods.")
     else:

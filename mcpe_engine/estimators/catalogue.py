@@ -137,7 +137,7 @@ PER_DECISION_IS = replace(
     pseudocode=(
         _EPISODES,
         _WALK,
-        Line("  backwards: Gₜ ← ρₜ ({r} + γ Gₜ₊₁)", (say.WEIGHTED_RETURN,)),
+        Line("  backwards: Gₜ ← (π/b) ({r} + γ Gₜ₊₁)", (say.WEIGHTED_RETURN,)),
         *_VISITS,
         *_AVERAGE,
     ),

@@ -16,6 +16,7 @@ from mcpe_engine.estimators.batch import fitted_values
 from mcpe_engine.estimators.importance import unscaled
 from mcpe_engine.estimators.kernel import Array, Episode, Kernel, Settings, Tables, Trace, new_tables
 from mcpe_engine.estimators.methods import Method
+from mcpe_engine.estimators.parameters import INITIAL
 from mcpe_engine.numerals import Number, as_fraction
 from mcpe_engine.problems.model import Problem, checked_gamma
 
@@ -24,6 +25,7 @@ NO_COMPLETE_RETURN = (
     "cutoff=drop leaves such episodes out and cutoff=keep treats them as ended, but both are biased."
 )
 _LARGEST_RATIO = 1e100
+_TRACE_LIFETIME = 37  # a trace is below rounding after fading by e this many times
 
 
 def initial_values(method: Method, terminal: Flags) -> Floats:
@@ -33,7 +35,10 @@ def initial_values(method: Method, terminal: Flags) -> Floats:
 def cost_of_a_step(method: Method, states: int, episode_length: float) -> float:
     """About how many TD(0) updates one of this method's takes as long as."""
     if "z" in method.rule.columns:
-        return 10 + states / 8
+        episode_length = max(episode_length, 1)
+        fading = 1 - float(method.values.get("lambda", 1))
+        lifetime = _TRACE_LIFETIME / fading if fading else episode_length
+        return 10 + min(states, episode_length, lifetime) / 3 + states / episode_length / 32
     return 1 + min(method.values.get("n", 0), episode_length) / 3
 
 
@@ -60,6 +65,7 @@ class Learner:
         for name, value in (initial or {}).items():
             if name not in self.names:
                 raise InputError(f"There is an initial value for '{name}', but no such state.")
+            INITIAL.parse(str(float(value)))
             if value != 0 and self.terminal[self.names.index(name)]:
                 raise InputError(f"'{name}' is a terminal state, so its value is always 0.")
             self.initial[self.names.index(name)] = value
@@ -104,7 +110,7 @@ class Learner:
 
     def feed(self, episodes: Episodes, order: Array, trace: Trace) -> None:
         """Run the kernel on the episodes numbered in `order`."""
-        rewards = self.numbers(np.require(episodes.rewards, np.float64, "CW"))
+        rewards = self.numbers(np.require(episodes.rewards, np.float64, ("C", "W")))
         steps = Episode(
             _unsigned(episodes.states),
             rewards,
@@ -123,7 +129,7 @@ class Learner:
         with np.errstate(all="ignore"):  # a diverging method is reported from its values
             loop(
                 steps,
-                np.require(episodes.offsets, np.int64, "CW"),
+                np.require(episodes.offsets, np.int64, ("C", "W")),
                 order,
                 self.tables,
                 self.settings,
@@ -147,7 +153,7 @@ class Learner:
 
 def _unsigned(states: Array) -> Array:
     """Compiled code indexes faster with these, as it need not allow for counting from the end."""
-    return np.require(states, np.int32, "CW").view(np.uint32)
+    return np.require(states, np.int32, ("C", "W")).view(np.uint32)
 
 
 def each_episode(
@@ -166,6 +172,12 @@ def each_episode(
         )
 
 
+def count_moves(episodes: Episodes) -> tuple[Array, Array]:
+    """Each move seen, as state × number of states + next state, and how often."""
+    moves = episodes.states * np.int64(len(episodes.names)) + episodes.next_states
+    return np.unique(moves, return_counts=True)
+
+
 class ModelLearner(Learner):
     """Counts moves, and solves the fitted model after each lot of episodes."""
 
@@ -175,7 +187,7 @@ class ModelLearner(Learner):
     def learn(self, episodes: Episodes, trace: Trace = None) -> None:
         super().learn(episodes, trace)
         size, (V, N, G, *_) = len(self.names), self.tables
-        moves, counts = np.unique(episodes.states * np.int64(size) + episodes.next_states, return_counts=True)
+        moves, counts = count_moves(episodes)
         self.moves, position = np.unique(np.concatenate([self.moves, moves]), return_inverse=True)
         self.counts = np.bincount(position, np.concatenate([self.counts, counts]))
         state, next_state = np.divmod(self.moves, size)

@@ -108,6 +108,8 @@ _FIXED = {"alpha": p.ALPHA, "visit": p.EVERY_VISIT}
 
 
 def parse_method(text: "str | Method") -> Method:
+    if not isinstance(text, str | Method):
+        raise InputError(f"A method is text, such as 'td0:alpha=0.1', not a {type(text).__name__}.")
     return text if isinstance(text, Method) else _parse(text)
 
 

@@ -10,6 +10,7 @@ from mcpe_engine.errors import InputError
 from mcpe_engine.numerals import parse_number
 
 MOST_ROUNDS = 1_000_000
+_LARGEST_INITIAL = 1e15  # past this, a reward is lost in rounding beside it
 _SCHEDULE = re.compile(r"([^/]+)/(?:(?P<root>sqrt|√)?(?:n|\(n(?:\+(?P<delay>[^)]+))?\)))(?:\^(?P<power>.+))?")
 
 
@@ -63,6 +64,13 @@ def _share(text: str) -> Fraction:
     return value
 
 
+def _initial(text: str) -> Fraction:
+    value = parse_number(text)
+    if abs(value) > _LARGEST_INITIAL:
+        raise InputError(f"initial values go up to {_LARGEST_INITIAL:g} in size.")
+    return value
+
+
 def _whole(least: int, most: int, unlimited: str = "") -> Callable[[str], int | None]:
     def read(text: str) -> int | None:
         if unlimited and text.lower() == unlimited:
@@ -82,7 +90,7 @@ def choice(name: str, label: str, help: str, *choices: str) -> Parameter:
 _VISITS = "Count the return of each visit to a state, or only that of its first visit in an episode."
 EVERY_VISIT = choice("visit", "Visits", _VISITS, "every", "first")
 FIRST_VISIT = choice("visit", "Visits", _VISITS, "first", "every")
-INITIAL = Parameter("initial", "Initial value", "0", "Where V starts, but for terminal states.", parse_number)
+INITIAL = Parameter("initial", "Initial value", "0", "Where V starts, but for terminal states.", _initial)
 ALPHA = Parameter(
     "alpha",
     "Step size α",

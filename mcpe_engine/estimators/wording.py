@@ -97,7 +97,7 @@ WEIGHTLESS = Wording(
 WEIGHTED_RETURN = Wording(
     "weighted-return",
     Phase.RETURNS,
-    ("{G_now} = ρ ({r_now} + γ {G_later}) = {ratio:p} × ({r} + {gamma:p} × {later:p}) = {G_t}",),
+    ("{G_now} = (π/b) ({r_now} + γ {G_later}) = {ratio:p} × ({r} + {gamma:p} × {later:p}) = {G_t}",),
     "The ratio of the action in {s} weights this reward and all later ones, but no earlier one.",
 )
 SUMMED_MC = Wording(

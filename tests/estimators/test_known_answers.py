@@ -153,3 +153,8 @@ def test_a_value_that_cancels_is_exactly_zero_and_a_tiny_one_is_kept():
     episodes = parse_episodes("A,0.1,B,0.2,C,-0.3\nD,1e-30")
     values = estimate(episodes, "batch-td").values
     assert (values["A"], values["D"]) == (0, 1e-30)
+
+
+def test_a_whole_in_place_sweep_of_the_4x4_grid():
+    values = list(estimate(load_problem("gridworld-4x4"), "dp:sweeps=1,sweep=in-place").values.values())
+    assert values[8:] == [-1.25, -1.6875, -1.84375, -1.8984375, -1.3125, -1.75, -1.8984375, 0]
