@@ -7,10 +7,11 @@ import numpy as np
 
 from mcpe_engine.arrays import Flags, Floats, Indices
 from mcpe_engine.chains import can_reach, chain_values, endless_loops, steps_from
-from mcpe_engine.problems.model import Problem
+from mcpe_engine.problems.model import Problem, checked_problem
 from mcpe_engine.problems.names import listed
 
 __all__ = [
+    "can_be_trapped",
     "chain_values",
     "exact_values",
     "expected_length",
@@ -41,7 +42,7 @@ def _chain(problem: Problem) -> _Chain:
 
 def exact_values(problem: Problem) -> dict[str, float | None]:
     """V(s) for every state, by name; None where there is no finite value."""
-    values = value_array(problem).tolist()
+    values = value_array(checked_problem(problem)).tolist()
     return {name: None if math.isnan(v) else v for name, v in zip(problem.states, values, strict=True)}
 
 
@@ -147,3 +148,9 @@ def trapped(problem: Problem) -> Flags:
     """The states with no way to an ending."""
     chain = _chain(problem)
     return ~can_reach(problem.terminal, chain.state, chain.next_state)
+
+
+def can_be_trapped(problem: Problem) -> Flags:
+    """The states from which an episode may never end."""
+    chain = _chain(problem)
+    return can_reach(trapped(problem), chain.state, chain.next_state)

@@ -47,7 +47,13 @@ def compare(
         for text, each in result.methods.items()
     ]
     header = ["method", "after", "RMS error", "± s.e.", f"bias({at})", f"variance({at})", f"MSE({at})"]
-    print_table(header, rows, result.notes)
+    shares = [
+        f"{text} has an estimate for {at} in {show_number(100 * each.share[-1, start], 3)}% of the runs. "
+        "Its bias, variance and MSE are over those."
+        for text, each in result.methods.items()
+        if each.share[-1, start] < 1
+    ]
+    print_table(header, rows, [*result.notes, *shares])
 
 
 def methods() -> None:

@@ -96,9 +96,11 @@ def _print_as_table(source: "Episodes", result: "Answer") -> None:
 
     values, counts = result.estimate.values, result.estimate.counts
     print(f"{result.method.label}, γ = {float(result.estimate.gamma):g}: {size_of(source)}")
-    rows = [
-        [name, shown(values[name], digits=6), shown(counts[name])] for name in in_natural_order(list(values))
-    ]
+    cells = {
+        name: "no finite value" if value is None and counts[name] else shown(value, digits=6)
+        for name, value in values.items()
+    }
+    rows = [[name, cells[name], shown(counts[name])] for name in in_natural_order(list(values))]
     print_table(["state", "V", "N"], rows, [*source.notes, *result.notes])
 
 

@@ -6,8 +6,23 @@ from typing import Annotated, Any
 
 import typer
 
+from mcpe_engine.errors import InputError
+
+
+def _discount(text: str) -> float:
+    from mcpe_engine.numerals import parse_number
+
+    try:
+        return float(parse_number(text, decimal_comma=True))
+    except InputError as error:
+        raise typer.BadParameter(str(error)) from None
+
+
 ProblemArgument = Annotated[str, typer.Argument(help="A problem file, a preset name or gym:ID.")]
-GammaOption = Annotated[float | None, typer.Option(help="The discount, in place of the one in the file.")]
+GammaOption = Annotated[
+    float | None,
+    typer.Option(parser=_discount, metavar="NUMBER", help="The discount, in place of the one in the file."),
+]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
 

@@ -4,7 +4,8 @@ import math
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
-from functools import partial
+from functools import lru_cache, partial
+from numbers import Integral
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from mcpe_engine.episodes.sampler import Plan
 from mcpe_engine.errors import InputError
 from mcpe_engine.estimators.learners import NO_COMPLETE_RETURN
 from mcpe_engine.estimators.methods import Method, parse_method
+from mcpe_engine.exact import can_be_trapped, reachable
 from mcpe_engine.experiments.cost import plan_for, schedule_of, work_of_a_run
 from mcpe_engine.experiments.dp_curve import measure_sweeps
 from mcpe_engine.experiments.job import Job, new_readings
@@ -24,6 +26,7 @@ from mcpe_engine.experiments.results import Comparison, MethodResult, Summary
 from mcpe_engine.experiments.scoring import state_index, yardstick_for
 from mcpe_engine.problems.loading import load_problem
 from mcpe_engine.problems.model import Problem
+from mcpe_engine.problems.names import listed
 
 MOST_WORK = 30_000_000_000  # in TD(0) steps
 MOST_RUNS = 10_000_000
@@ -31,6 +34,7 @@ MOST_METHODS = 500
 MOST_NUMBERS = 50_000_000  # in one result
 
 _RUNNERS = {"online": run_online, "model": run_models, "replay": run_replays}
+_WHOLE_RETURN_RATIOS = ("ordinary-is", "weighted-is")
 _BLOCK_WORK = 1_500_000
 _MOST_BLOCK_NUMBERS = 500_000
 
@@ -57,22 +61,37 @@ def compare(
     is called with the share done at least ten times a second, and stops the work by raising.
     """
     problem = problem if isinstance(problem, Problem) else load_problem(problem)
-    listed = {
+    by_text = {
         method.text: method
         for method in map(parse_method, [methods] if isinstance(methods, str) else methods)
     }
     counts = (
         ("runs", runs, MOST_RUNS),
         ("episodes", episodes, MOST_WORK),
-        ("methods", len(listed), MOST_METHODS),
+        ("methods", len(by_text), MOST_METHODS),
     )
     threads = available_cores() if threads is None else threads
+    whole = {"runs": runs, "episodes": episodes, "seed": seed, "horizon": horizon or 1, "threads": threads}
+    for what, number in whole.items():
+        if not isinstance(number, Integral):
+            raise InputError(f"{what} must be a whole number, not {number!r}.")
     for what, count, most in (*counts, ("threads", threads, 1024)):
         if not 1 <= count <= most:
             raise InputError(f"The number of {what} must be from 1 to {most:,}, not {count:,}.")
     seed_stream(seed)
     experiment = _Experiment(problem, runs, episodes, seed, horizon, snapshots, keep, budget, progress)
-    return experiment.run(list(listed.values()), None if scored is None else tuple(scored), threads)
+    return experiment.run(list(by_text.values()), None if scored is None else tuple(scored), threads)
+
+
+@lru_cache(maxsize=16)
+def _endless_target(problem: Problem) -> tuple[str, ...]:
+    stuck = np.flatnonzero(can_be_trapped(problem) & reachable(problem))
+    warning = (
+        f"From {listed([problem.states[s] for s in stuck])} the target policy may never end an episode, but "
+        "the behaviour policy's all end. Ordinary and weighted IS cannot see those endless returns, so they "
+        "can stay wrong however many episodes they have. Per-decision IS and off-policy TD(0) still work."
+    )
+    return (warning,) if len(stuck) else ()
 
 
 @dataclass
@@ -110,7 +129,13 @@ class _Experiment:
         results = {
             method.text: self.results[method.text] for method in methods if method.text in self.results
         }
-        diverged = [result.method.label for result in results.values() if not result.rms[-1] < 1e100]
+        unbounded = [result.method for result in results.values() if not result.rms[-1] < 1e100]
+        diverged = [method.label for method in unbounded if method.rule.learner != "model"]
+        if len(diverged) < len(unbounded):
+            self.notes.append(
+                "In at least one run the fitted model has no finite value: its episodes were cut off in a "
+                "loop that keeps paying, and γ = 1. Use more episodes, a longer horizon or γ below 1."
+            )
         if diverged:
             self.notes.append(
                 f"Diverged in at least one run: {'; '.join(diverged[:5])}{'; …' * (len(diverged) > 5)}."
@@ -129,6 +154,8 @@ class _Experiment:
             self.notes += plan.notes
             if method.rule.off_policy and self.problem.behaviour is None:
                 self.notes.append("This world has no behaviour policy, so every importance ratio is 1.")
+            elif method.name in _WHOLE_RETURN_RATIOS and not plan.endless:
+                self.notes += _endless_target(self.problem)
             if plan.endless and method.needs_endings:
                 self.refuse(method)
             else:
@@ -210,7 +237,7 @@ class _Experiment:
         if cut_off and not job.plan.endless:
             self.notes.append(
                 f"{cut_off:,} of {self.runs * self.episodes:,} episodes were cut off at the horizon of "
-                f"{job.plan.horizon:,} steps."
+                f"{job.plan.horizon:,} step{'s' * (job.plan.horizon != 1)}."
             )
         done = job.schedule.snapshots
         if job.methods[0].unit == "pass":

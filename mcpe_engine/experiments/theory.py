@@ -12,7 +12,7 @@ from scipy.special import gammaln, xlog1py, xlogy
 from mcpe_engine.arrays import Floats
 from mcpe_engine.chains import can_reach, chain_values, steps_from
 from mcpe_engine.estimators.methods import Method, parse_method
-from mcpe_engine.exact import expected_length, return_variance, value_array
+from mcpe_engine.exact import can_be_trapped, expected_length, return_variance, value_array
 from mcpe_engine.experiments.scoring import state_index
 from mcpe_engine.problems.model import Problem
 
@@ -47,6 +47,8 @@ def theory(problem: Problem, method: str | Method, state: str, episodes: ArrayLi
     visits = _visits(problem, s, method.rule.off_policy)
     value, spread = (float(each[s]) for each in return_moments(problem))
     if visits is None or not np.isfinite(spread):
+        return None
+    if method.rule.off_policy and can_be_trapped(problem)[s]:
         return None
     independent = method.values["visit"] == "first" or visits.again == 0
     if method.name == "constant-alpha":
@@ -156,7 +158,7 @@ def weighted_return_variance(problem: Problem, s: int) -> float:
         return factors.solve(paid) if (factors.solve(np.ones(size)) > 0).all() else np.full(size, np.nan)
 
     def summed(by_row: Floats) -> Floats:
-        return np.bincount(state, weight * by_row, size)
+        return np.bincount(state, weight * by_row, size).astype(float)
 
     # A part of the world in which no reward comes before or after does not count, however wild its ratios.
     before_pay = can_reach(paying, state, to)

@@ -61,6 +61,12 @@ class Problem:
         return replace(self, transitions=self.transitions._replace(reward=reward), change=None)
 
 
+def checked_problem(problem: object) -> Problem:
+    if not isinstance(problem, Problem):
+        raise InputError("That is not a problem. Load one first, as in load_problem('random-walk').")
+    return problem
+
+
 def checked_gamma(gamma: float) -> float:
     if not 0 <= gamma <= 1:
         raise InputError(f"gamma must be between 0 and 1, not {gamma}.")

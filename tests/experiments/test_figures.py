@@ -14,6 +14,7 @@ from typer.testing import CliRunner
 
 from mcpe_engine.cli import cli
 from mcpe_engine.errors import InputError
+from mcpe_engine.experiments.comparison import compare
 from mcpe_engine.experiments.figures import FIGURES, figure_named, figure_shown
 from mcpe_engine.experiments.views import experiment_for, series_in_view
 
@@ -171,3 +172,10 @@ def test_the_command_prints_a_table_json_and_csv():
     assert run("figure-6.2", "--csv").count("\n") == 1 + 2 * 101
     with pytest.raises(InputError, match="no figure called"):
         run("figure-9.9")
+
+
+def test_first_visit_batch_mc_lies_between_the_curves_of_figure_6_2():
+    method = "batch-mc:visit=first,initial=0.5"
+    result = compare("random-walk", method, runs=RUNS, episodes=100).methods[method]
+    allowed = 4 * result.rms_se[AFTER] * np.sqrt(1 + RUNS / 1000)
+    assert (abs(result.rms[AFTER] - [0.14795, 0.09371, 0.06357, 0.04524]) < allowed).all()
