@@ -1,5 +1,7 @@
 """The `mcpe` command. Commands import the engine inside their bodies, so that `--help` is immediate."""
 
+import atexit
+import gc
 import io
 import sys
 
@@ -35,6 +37,7 @@ cli.add_typer(teach, name="teach")
 
 
 def main() -> None:
+    atexit.register(gc.freeze)  # collecting Numba's objects on the way out would take longer than a small job
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # a pipe on Windows could not otherwise carry γ or −
     try:
