@@ -62,7 +62,7 @@ export function wdLettering(scale, width, tallest) {
   for (let decimals = scale.kind === "count" ? 0 : wanted; ; decimals--) {
     const characters = whole + (decimals ? decimals + 0.5 : 0);
     const size = Math.min(tallest, (width * 0.88) / (0.57 * Math.max(characters, 2)));
-    if (size >= 10 || decimals <= (scale.size < 0.5 ? 2 : scale.size < 5 ? 1 : 0)) {
+    if (size >= Math.min(10, tallest) || decimals <= (scale.size < 0.5 ? 2 : scale.size < 5 ? 1 : 0)) {
       return { decimals, size: size < 8 ? 0 : size, room: Math.floor(width / (0.53 * size)) };
     }
   }

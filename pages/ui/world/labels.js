@@ -39,17 +39,27 @@ export function wdPlaceLabels(labels, size, { width, height, boxes, curves, lift
       isTip: at >= WD_CURVE_POINTS * 0.85 || at <= 2,
     })),
   );
-  const taken = [...boxes];
-  const isFree = (spot, own) =>
-    Math.abs(spot.x - width / 2) <= (width - spot.w) / 2 &&
-    Math.abs(spot.y - height / 2) <= (height - spot.h) / 2 &&
-    !taken.some((box) => wdTouch(spot, box)) &&
-    !points.some((point) => (point.curve !== own || !spot.across || point.isTip) && wdTouch(spot, point));
+  const taken = [];
+  const isFree = (spot, own, margin) => {
+    const grown = { ...spot, w: spot.w + 2 * margin, h: spot.h + 2 * margin };
+    const isInTheWay = (point) =>
+      point.curve === own ? (!spot.across || point.isTip) && wdTouch(spot, point) : wdTouch(grown, point);
+    return (
+      Math.abs(spot.x - width / 2) <= (width - spot.w) / 2 &&
+      Math.abs(spot.y - height / 2) <= (height - spot.h) / 2 &&
+      !boxes.some((box) => wdTouch(spot, box)) &&
+      !taken.some((other) => wdTouch(grown, other)) &&
+      !points.some(isInTheWay)
+    );
+  };
   return labels.map((label) => {
-    for (const spot of wdSpots(label, size, lift)) {
-      if (!isFree(spot, label.curve)) continue;
-      taken.push(spot);
-      return spot;
+    // Well away from other edges and labels if it can be, so that it is plain whose label it is.
+    for (const margin of [size, 0]) {
+      for (const spot of wdSpots(label, size, lift)) {
+        if ((margin && spot.across && spot.lines.length > 1) || !isFree(spot, label.curve, margin)) continue;
+        taken.push(spot);
+        return spot;
+      }
     }
     return null;
   });
