@@ -11,6 +11,7 @@ from mcpe_engine.mistakes.diagnosis import Typed, diagnose, read_typed
 
 Verdict: TypeAlias = Literal["right", "followed", "wrong", "blank", "unreadable"]
 _LARGEST_FOLLOWED = 1e15
+_MOST_BLANKS_NAMED = 2
 
 
 @dataclass(frozen=True)
@@ -102,6 +103,8 @@ def _message(question: Question, verdicts: dict[str, Verdict], advice: str) -> s
         sentences.append(f"Correctly carried on from your own numbers: {named('followed')}.")
     if "unreadable" in found:
         sentences.append(f"Not a number: {named('unreadable')}. Write it like 0.75, 0,75 or 3/4.")
-    if "blank" in found:
+    if (blanks := list(verdicts.values()).count("blank")) > _MOST_BLANKS_NAMED:
+        sentences.append(f"Left empty: {blanks} cells.")
+    elif blanks:
         sentences.append(f"Left empty: {named('blank').rstrip('?.')}.")
     return " ".join(sentences)

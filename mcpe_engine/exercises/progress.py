@@ -49,5 +49,6 @@ class Progress(BaseModel):
         tally = self.topics.setdefault(kind, Tally())
         tally.tried += 1
         tally.right += bool(marks and marks.right)
-        for mistake in marks.mistakes[:1] if marks else ():
-            tally.mistakes[mistake.key] = tally.mistakes.get(mistake.key, 0) + 1
+        if marks and len(marks.mistakes) == 1:  # where several fit, none is known to have been made
+            key = marks.mistakes[0].key
+            tally.mistakes[key] = tally.mistakes.get(key, 0) + 1

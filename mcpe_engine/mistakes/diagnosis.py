@@ -34,7 +34,7 @@ class Diagnosis:
         """All of it as plain text, which never gives the right answer away."""
         if len(self.mistakes) == 1:
             return f"{self.lead} {self.mistakes[0].name}. {self.mistakes[0].advice}".strip()
-        return " ".join([self.lead, *(f"{mistake.name}." for mistake in self.mistakes)])
+        return f"{self.lead} {' Or: '.join(f'{mistake.name}.' for mistake in self.mistakes)}".strip()
 
 
 class Typed(NamedTuple):

@@ -139,3 +139,19 @@ def test_each_scene_opens_on_its_page(open_page, demonstration, position):
     for scene in demonstration.run(position).scenes:
         app = open_page(scene.page, **{name: value for name, value in scene if name != "page"})
         assert not app.error, app.error[0].value
+
+
+@pytest.mark.parametrize(
+    ("lesson", "part", "page", "keeps_the_world"),
+    [("monte-carlo", "visits", "step", True), ("monte-carlo", "interval", "compare", False)],
+)
+def test_opening_a_lessons_scene_keeps_the_readers_work(open_page, lesson, part, page, keeps_the_world):
+    place = {"lesson": lesson, "part": part}
+    own = {"world": {"grid": "S.T"}, "solve": {"text": "Mine,1"}, "notation": "sutton-barto"}
+    app = open_page("learn", query=place, learn=place | {"revealed": True}, **own)
+    work = app.session_state.workspace
+    world = work.scene.world
+    app.button(key=f"learn.in.{page}").click().run()
+    assert (work.scene.page, work.scene.solve.text, work.scene.notation) == (page, "Mine,1", "sutton-barto")
+    assert work.scene.learn.part == part
+    assert work.scene.world == world if keeps_the_world else work.earlier_worlds() == [world]

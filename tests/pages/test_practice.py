@@ -116,3 +116,13 @@ def test_the_replay_opens_in_step_and_keeps_the_question(open_page, kind):
     assert (scene.page, dict(scene.practice), scene.solve.text) == ("step", practice, "X,1")
     assert scene.step.method == generate(kind, "hard", 3).key.replay().step.method
     assert (scene.world, scene.seed) == ("cliff", 7) or kind in ("dp", "which-method")
+
+
+def test_where_several_mistakes_fit_they_are_alternatives_and_none_is_held_against_the_student(open_page):
+    app = open_page("practice")
+    app.text_input(key=f"{NAME}.N(A)").set_value("1")
+    press(app, "Check")
+    feedback = app.warning[0].value.replace("\\", "")
+    assert " Or: " in feedback
+    assert feedback.endswith("Left empty: 5 cells.")
+    assert progress(app)["topics"]["first-visit"] == {"tried": 1}

@@ -114,3 +114,9 @@ def test_the_fitted_equations_are_in_fractions(open_page):
 @pytest.mark.parametrize("page", ["solve", "practice", "learn"])
 def test_a_page_that_does_not_use_the_world_does_not_name_it(open_page, page):
     assert "mcpe-world" not in [button.key for button in open_page(page).button]
+
+
+def test_a_long_fraction_is_rounded_in_the_table_and_whole_in_the_working(open_page):
+    shown = text_of(open_page("solve", solve={"text": "A,0,B,0,B,0,B,0,B,0,B,1", "gamma": "0.9"}))
+    assert "First-visit MC ≈ 0.5905 " in shown
+    assert "59049/100000" in shown

@@ -7,6 +7,7 @@ import streamlit as st
 
 from mcpe_engine.episodes.writing import episodes_as_csv, episodes_as_text
 from mcpe_engine.errors import InputError
+from mcpe_engine.numerals import Number
 from mcpe_engine.scenes.scene import Scene
 from mcpe_engine.scenes.step import StepScene
 from mcpe_engine.solving import shown, states_with_values
@@ -25,6 +26,7 @@ STATES_AS_COLUMNS = 10
 MOST_STEPS_AS_TEXT = 100_000
 MOST_STEPS_AS_CSV = 500_000
 MOST_STEPS_IN_STEP = 5_000
+_LONGEST_FRACTION = 9  # characters
 
 
 def show_answers(solution: Solution) -> None:
@@ -40,9 +42,14 @@ def show_answers(solution: Solution) -> None:
         )
     states, answers = states_with_values(solution.episodes), solution.answers.values()
     if len(states) <= STATES_AS_COLUMNS:
-        rows = [[each.method.label, *(shown(each.estimate.values[s]) for s in states)] for each in answers]
+        rows = [
+            [_unbroken(each.method.label), *(_briefly(each.estimate.values[s]) for s in states)]
+            for each in answers
+        ]
         with st.container(key="solve-answers"):
             show_blocks(Table(["Method", *(f"V({s})" for s in states)], rows))
+        if any(cell.startswith("≈") for row in rows for cell in row):
+            st.caption("≈ marks a long fraction, rounded. The worked solution has it in full.")
     else:
         columns = {each.method.label: [shown(each.estimate.values[s]) for s in states] for each in answers}
         pinned = {"State": st.column_config.TextColumn(pinned=True)}
@@ -51,6 +58,18 @@ def show_answers(solution: Solution) -> None:
         st.dataframe(table, hide_index=True, height=320, column_config=pinned, alt="Each method's answer")
     for note in _notes(solution):
         st.caption(plain(note))
+
+
+def _unbroken(label: str) -> str:
+    return label.replace(" = ", "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}")
+
+
+def _briefly(value: Number | None) -> str:
+    """One long fraction would push the other states off a phone's screen."""
+    text = shown(value)
+    if value is None or "/" not in text or len(text) <= _LONGEST_FRACTION:
+        return text
+    return f"≈ {shown(float(value))}"
 
 
 def _notes(solution: Solution) -> list[str]:
@@ -90,7 +109,7 @@ def show_worked_solution(solution: Solution) -> None:
             **state.bind("solve.method"),
         )
         opens = st.button("Open in Step", icon=":material/play_arrow:", key="solve.step")
-        with st.popover("Download", icon=":material/download:"):
+        with st.popover("Download", icon=":material/download:"), st.container(gap=None):
             _downloads(solution, name, scene)
     if opens:
         with input_errors():
