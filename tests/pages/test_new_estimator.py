@@ -6,6 +6,7 @@ import pytest
 
 from mcpe_engine import estimate, load_problem, sample_episodes
 from mcpe_engine.estimators.catalogue import CATALOGUE
+from pages.ui.solve import work
 from tests.test_docs import ROOT, blocks
 
 
@@ -14,8 +15,10 @@ def _added(tmp_path_factory):
     guide = tmp_path_factory.mktemp("guide") / "guide.py"
     guide.write_text(blocks(ROOT / "docs/architecture.md", "python")[0], encoding="utf-8")
     runpy.run_path(str(guide))
+    work._solve_small.cache_clear()  # it remembers the answers of the whole catalogue
     yield
     del CATALOGUE["lambda-return"]
+    work._solve_small.cache_clear()
 
 
 def test_it_is_monte_carlo_at_lambda_one():
