@@ -3,28 +3,22 @@
 import streamlit as st
 
 from mcpe_engine.errors import InputError
-from pages.ui import state
-from pages.ui.components import bundle
 from pages.ui.teach import draft
 from pages.ui.teach.handing_out import show_export, show_handing_out, show_preview
 from pages.ui.teach.marking import show_marking, show_uploaders
+from pages.ui.teach.stages import stages
+from pages.ui.teach.student import STYLE
 from pages.ui.teach.writing import show_writing
 from pages.ui.text import input_errors, plain, show_error
 
 STAGES = ("Write", "Preview", "Hand out", "Mark", "Export")
 
-st.html(f"<style>{bundle('teach/teach.css')[1]}</style>")
+st.html(STYLE)
 with st.container(horizontal=True, vertical_alignment="center"):
     st.subheader(plain(draft.current().get("title") or "Untitled assignment"), anchor=False, width="stretch")
     draft.show_file_menu()
 
-if "teach.stage" not in st.session_state:
-    st.session_state["teach.stage"] = last if (last := state.recall("teach.stage")) in STAGES else STAGES[0]
-write, preview, hand_out, mark, export = st.tabs(
-    STAGES,
-    key="teach.stage",
-    on_change=lambda: state.remember("teach.stage", st.session_state["teach.stage"]),
-)
+write, preview, hand_out, mark, export = stages(STAGES, "teach.stage")
 
 with mark:
     # Drawn at every stage: Streamlit drops the files of an uploader that leaves the page.
@@ -33,13 +27,13 @@ if write.open:
     with write, input_errors():
         show_writing()
 else:
-    stages = [
+    later = [
         (preview, show_preview),
         (hand_out, show_handing_out),
         (mark, lambda assignment: show_marking(assignment, uploads)),
         (export, show_export),
     ]
-    tab, show = next(stage for stage in stages if stage[0].open)
+    tab, show = next(stage for stage in later if stage[0].open)
     with tab, input_errors():
         try:
             assignment = draft.assignment()

@@ -93,6 +93,7 @@ def mark(
     as_json: JsonOption = False,
 ) -> None:
     """Mark a class. For written answers, fill in by-hand.csv among the results and run this again."""
+    from mcpe_engine.experiments.pool import available_cores
     from mcpe_engine.teaching import reports
     from mcpe_engine.teaching.assignment import read_assignment
     from mcpe_engine.teaching.gradebook import Gradebook
@@ -113,7 +114,7 @@ def mark(
     handed_in = read_paths(submissions, leave_out=own)
     if not handed_in:
         raise InputError("There are no files to mark there.")
-    results = ClassResults(score(source, handed_in), book, decisions, by_hand)
+    results = ClassResults(score(source, handed_in, processes=available_cores()), book, decisions, by_hand)
     files, notes = reports.result_files(results, solutions), []
     if book:
         filled = results.filled_gradebook(column, out_of)

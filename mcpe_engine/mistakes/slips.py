@@ -5,6 +5,7 @@ of one step with γ = 0, for which the return is the reward and the weight is th
 """
 
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -30,6 +31,7 @@ def _toward(kernel: Kernel, tables: Tables, settings: Settings, state: int, targ
     kernel(step, tables, settings._replace(gamma=0 * settings.gamma), None)
 
 
+@lru_cache(maxsize=64)  # so that the method made from a slip can be kept too
 def monte_carlo(
     returns: Callable[[Numbers, Any], Numbers] = returns_of,
     weights: Callable[[Numbers], Numbers] = weights_of,

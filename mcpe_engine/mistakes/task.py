@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
 from mcpe_engine.episodes.model import Episodes
@@ -66,6 +67,7 @@ class Task:
         return outcome_of(learner)
 
 
+@lru_cache(maxsize=1024)  # a new Method parses its parameters afresh
 def _slipping(method: Method, slip: Slip) -> Method:
     def kernel(episode: Episode, tables: Tables, settings: Settings, trace: object) -> None:
         slip(method.rule.kernel, episode, tables, settings)

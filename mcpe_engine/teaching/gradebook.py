@@ -96,7 +96,8 @@ class Gradebook:
         return {"".join(parts), "".join(reversed(parts))}
 
     def find(self, student: str) -> int | None:
-        return next((index[spell(student)] for spell, index in self._by_id if spell(student) in index), None)
+        found = (index.get(spell(student)) for spell, index in self._by_id)
+        return next((row for row in found if row is not None), None)
 
     def find_sender(self, sender: Sender) -> int | None:
         if sender.system == "Canvas":
@@ -163,6 +164,11 @@ class Gradebook:
             notes.append(f"Marks out of {points:g} are scaled to {out_of:g}.")
         if not self.is_canvas and points * scale > _MOODLE_MOST:
             notes.append(f"By default Moodle refuses a grade above {_MOODLE_MOST}. Scale the marks to 100.")
+        elif not (out_of or self._points):
+            notes.append(
+                f"The marks are out of {points:g}. If the column's maximum differs (in Moodle it starts as "
+                f"{_MOODLE_MOST}), scale them to it."
+            )
         count = replaced = 0
         for student, total in totals.items():
             before, after = rows[student][place].strip(), self._written(total * scale)

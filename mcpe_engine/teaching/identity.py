@@ -13,6 +13,8 @@ MAX_ID_CHARACTERS = 80
 
 def folded(text: str) -> str:
     """Without case, spaces or the invisible characters that pasting brings."""
+    if text.isascii() and text.isalnum():
+        return text.lower()
     characters = unicodedata.normalize("NFKC", text).casefold()
     return "".join(each for each in characters if unicodedata.category(each) not in _UNSEEN)
 

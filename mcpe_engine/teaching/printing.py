@@ -6,8 +6,12 @@ from mcpe_engine.teaching.variants import Variants, paragraphs
 from mcpe_engine.worked.document import Block, Document, Heading, PageBreak, Paragraph
 
 
+def counted(number: float, noun: str) -> str:
+    return f"{number:g} {noun}{'s' * (number != 1)}"
+
+
 def points_text(points: float) -> str:
-    return f"{points:g} point{'s' * (points != 1)}"
+    return counted(points, "point")
 
 
 def sheet(variants: Variants, student: str, with_key: bool = False) -> Document:

@@ -5,11 +5,12 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cached_property
 from html import escape
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
-from mcpe_engine.exercises.model import Blank, Key, Question
+from mcpe_engine.exercises.model import Blank, Cells, Key, Question
 from mcpe_engine.mistakes.catalogue import MISTAKES, Mistake
 from mcpe_engine.numerals import Number
 from mcpe_engine.teaching.assignment import Exercise, SetQuestion
@@ -43,10 +44,14 @@ class Variant:
     def options(self) -> dict[str, Sequence[str]]:
         return {choice.id: choice.options for choice in self.question.choices}
 
+    @cached_property
+    def _wrong(self) -> dict[str, Cells]:
+        return self.key.wrong()
+
     def mistakes(self, blank: str) -> Iterator[tuple[Mistake, Number]]:
         """Those that give another number for `blank`, the likeliest first."""
         right = self.key.right[blank]
-        for name, cells in self.key.wrong().items():
+        for name, cells in self._wrong.items():
             value = cells.get(blank)
             if value is None or isinstance(value, str) or isinstance(right, str) or not math.isfinite(value):
                 continue

@@ -8,6 +8,7 @@ from statistics import fmean
 from mcpe_engine.spreadsheets import csv_text
 from mcpe_engine.teaching.hand_marks import hand_marks_csv
 from mcpe_engine.teaching.identity import digest, slug
+from mcpe_engine.teaching.printing import counted
 from mcpe_engine.teaching.results import ClassResults, HandMark, Student
 from mcpe_engine.teaching.scoring import Response
 from mcpe_engine.teaching.variants import paragraphs
@@ -59,16 +60,13 @@ def question_table(results: ClassResults) -> Table:
     rows = []
     for index, item in enumerate(results.assignment.questions if results.students else ()):
         marks = [mark for student in results.students if (mark := student.marks[index]) is not None]
-        title = results.students[0].paper.responses[index].question.title
-        mean = f"{fmean(marks):.2f}" if marks else "not marked"
-        full = sum(mark >= round(item.points, 2) for mark in marks)
-        rows.append((f"{index + 1}. {title}", f"{item.points:g}", mean, f"{full} of {len(marks)}"))
+        title = f"{index + 1}. {results.students[0].paper.responses[index].question.title}"
+        if waiting := len(results.students) - len(marks):
+            rows.append((title, f"{item.points:g}", f"{waiting} to mark", ""))
+        else:
+            full = sum(mark >= round(item.points, 2) for mark in marks)
+            rows.append((title, f"{item.points:g}", f"{fmean(marks):.2f}", f"{full} of {len(marks)}"))
     return Table(("Question", "Points", "Mean", "Full marks"), rows)
-
-
-def mean_total(results: ClassResults) -> float | None:
-    totals = [student.total for student in results.students if student.total is not None]
-    return fmean(totals) if totals else None
 
 
 def class_report(results: ClassResults) -> Document:
@@ -84,16 +82,14 @@ def class_report(results: ClassResults) -> Document:
 
 
 def summary(results: ClassResults) -> str:
-    mean = mean_total(results)
-    return (
-        f"Students with a submission that counts: {len(results.students)}. "
-        + (
-            ""
-            if mean is None
-            else f"Mean of the finished totals: {mean:.2f} of {results.assignment.points:g}. "
-        )
-        + f"Answers to mark by hand: {results.unmarked}. Problems: {len(results.problems)}."
-    )
+    """No mean until all is marked: the first to have a total are those who left written answers empty."""
+    totals = [student.total or 0 for student in results.students]
+    parts = [f"{counted(len(totals), 'submission')} counted", counted(len(results.problems), "problem")]
+    if results.unmarked:
+        parts.append(f"{counted(results.unmarked, 'answer')} to mark by hand")
+    elif totals:
+        parts.append(f"mean {fmean(totals):.2f} of {results.assignment.points:g}")
+    return ", ".join(parts) + "."
 
 
 def feedback(results: ClassResults, student: Student, solutions: bool = False) -> Document:
@@ -110,7 +106,8 @@ def feedback(results: ClassResults, student: Student, solutions: bool = False) -
         if solution := getattr(results.assignment.questions[response.number - 1], "solution", ""):
             blocks += paragraphs(f"Solution: {solution}")
         elif solutions and response.marks and not response.marks.right:
-            blocks += response.key.solution().blocks
+            _, key = results.variants.one(response.number - 1, student.paper.student)
+            blocks += key.solution().blocks
     return Document(f"{results.assignment.title}: feedback", blocks)
 
 
@@ -122,7 +119,7 @@ def _response_blocks(response: Response) -> Iterator[Block]:
     if response.marks is None:
         yield from paragraphs(f"Your answer: {' '.join(response.typed.values()) or '(none)'}")
         return
-    right, verdicts = response.key.shown(), response.marks.verdicts
+    right, verdicts = response.right, response.marks.verdicts
     rows = [
         (label, response.typed.get(blank, ""), right[blank], _VERDICTS[verdicts[blank]])
         for blank, label in response.question.labels.items()

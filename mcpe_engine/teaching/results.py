@@ -11,7 +11,9 @@ from mcpe_engine.mistakes.catalogue import Mistake
 from mcpe_engine.teaching.gradebook import Filled, Gradebook
 from mcpe_engine.teaching.identity import student_id
 from mcpe_engine.teaching.inbox import Sender
+from mcpe_engine.teaching.printing import counted
 from mcpe_engine.teaching.scoring import Paper, Problem, Response, Scored
+from mcpe_engine.teaching.variants import Variants
 
 _MOST_SUGGESTIONS = 50  # each compares an ID with those of all who are missing
 
@@ -46,6 +48,7 @@ class ClassResults:
         by_hand: Mapping[str, HandMark] | None = None,
     ) -> None:
         self.assignment = scored.assignment
+        self.variants = Variants(scored.assignment)
         self.gradebook = gradebook
         self.by_hand = by_hand or {}
         self.notes = list(scored.notes)
@@ -111,7 +114,7 @@ class ClassResults:
             if [each.typed for each in other.responses] == [each.typed for each in paper.responses]:
                 detail, offer = f"It has the same answers as {paper.file}, which counts.", None
             else:
-                detail = f"Saved {other.saved}. {paper.file}, saved {paper.saved}, counts in its place."
+                detail = f"It was saved {other.saved}. Their file saved {paper.saved} counts in its place."
                 offer = owner
             self.problems.append(Problem("Duplicate", detail, other.file, owner, offer))
         if not any(each.typed for each in paper.responses):
@@ -183,8 +186,15 @@ class ClassResults:
             raise InputError("Give the gradebook export that is to be filled in.")
         totals = {s.row: s.total for s in self.students if s.row is not None and s.total is not None}
         filled = self.gradebook.filled(totals, self.assignment.points, self.assignment.title, column, out_of)
+        # Canvas goes by its own number, but one unknown ID fails the whole of Moodle's import.
+        shortened = [s for s in self.students if s.paper.student != s.id == s.paper.student.lstrip("0")]
+        if shortened and not self.gradebook.is_canvas:
+            filled.notes.append(
+                f"The gradebook has {shortened[0].id} for {shortened[0].paper.student}. If a spreadsheet "
+                "dropped its zeros, match students by email address when you import, or use a fresh export."
+            )
         if waiting := sum(student.total is None for student in self.students):
             filled.notes.append(
-                f"Students with answers still to be marked by hand get no grade yet: {waiting}."
+                f"No grade yet for {counted(waiting, 'student')} with answers to mark by hand."
             )
         return filled

@@ -1,19 +1,24 @@
 """Each file on its own: read, and marked afresh against the instructor's assignment."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 
 from mcpe_engine.errors import InputError
 from mcpe_engine.exercises.marking import Marks, mark
-from mcpe_engine.exercises.model import Key, Question
+from mcpe_engine.exercises.model import Question
 from mcpe_engine.teaching.assignment import Assignment, ChoiceQuestion, WrittenQuestion
 from mcpe_engine.teaching.identity import digest, student_id
 from mcpe_engine.teaching.inbox import HandIn, Sender
+from mcpe_engine.teaching.printing import counted
 from mcpe_engine.teaching.submission import Answer, Submission, is_for, matched, read_submission
 from mcpe_engine.teaching.variants import ANSWER, Variants
 
 _ELSEWHERE = "Another assignment"
+_FILES_A_PROCESS = 100  # fewer do not repay starting one
+_FILES_A_BATCH = 25
 
 
 @dataclass(frozen=True)
@@ -23,7 +28,7 @@ class Response:
     number: int
     points: float
     question: Question
-    key: Key
+    right: Mapping[str, str]  # as shown; the key itself, with all its working, is too large to keep
     typed: Mapping[str, str] | None  # None: the student's handout did not have this question
     marks: Marks | None
     earned: float | None  # None: only the instructor can say
@@ -38,6 +43,7 @@ class Paper:
     saved: str
     intact: bool
     responses: tuple[Response, ...]
+    reworded: tuple[int, ...]  # the places of the questions whose words have changed since
 
     @property
     def reference(self) -> str:
@@ -62,37 +68,24 @@ class Scored:
 
 
 def score(
-    assignment: Assignment, files: Sequence[HandIn], progress: Callable[[int], object] | None = None
+    assignment: Assignment,
+    files: Sequence[HandIn],
+    progress: Callable[[int], object] | None = None,
+    processes: int = 1,
 ) -> Scored:
     """No file, however broken, stops the others. `progress` hears how many are done."""
     variants = Variants(assignment)
     variants.check(1)
     scored = Scored(assignment, [], [], [])
-    reworded: Counter[int] = Counter()
-    for done, file in enumerate(files):
+    outcomes = _outcomes(assignment, variants, files, min(processes, len(files) // _FILES_A_PROCESS))
+    for done, (file, outcome) in enumerate(zip(files, outcomes, strict=True)):
         if progress:
             progress(done)
-        kind, student = "Unreadable", ""
-        try:
-            if file.fault:
-                raise InputError(file.fault)
-            submission, intact = read_submission(file.content)
-            student = student_id(submission.student)
-            if not is_for(variants, submission):
-                kind = _ELSEWHERE if intact else "Altered"
-                raise InputError(_elsewhere(assignment, submission))
-            answers = matched(variants, submission)
-            responses = tuple(
-                _response(assignment, variants, index, student, answer)
-                for index, answer in enumerate(answers)
-            )
-        except InputError as error:
-            scored.unusable.append((file.sender, Problem(kind, str(error), file.name, student)))
-            continue
-        scored.papers.append(Paper(file.name, file.sender, student, submission.saved, intact, responses))
-        reworded.update(
-            at for at, each in enumerate(answers) if each and each.wording != variants.wordings[at]
-        )
+        if isinstance(outcome, Paper):
+            scored.papers.append(outcome)
+        else:
+            scored.unusable.append((file.sender, outcome))
+    reworded = Counter(index for paper in scored.papers for index in paper.reworded)
     if sum(problem.kind == _ELSEWHERE for _, problem in scored.unusable) > len(scored.papers):
         scored.notes.append(
             "Most of these answer another assignment. Use the file of the one that you handed out."
@@ -100,19 +93,47 @@ def score(
     for index in range(len(assignment.questions)):
         if reworded[index]:
             scored.notes.append(
-                f"Question {index + 1} has been reworded since {_papers(reworded[index])} answered it. "
-                "It is marked as it now stands; a reworded choice goes by its place in the list."
+                f"Question {index + 1} has been reworded since {counted(reworded[index], 'submission')} "
+                "answered it. It is marked as it now stands; a reworded choice goes by its place."
             )
         if unseen := sum(paper.responses[index].typed is None for paper in scored.papers):
             scored.notes.append(
-                f"Question {index + 1} is missing from {_papers(unseen)}: it was added, or its numbers were "
-                "changed, after handing out. Put it back as it was, give it 0 points, or mark it by hand."
+                f"Question {index + 1} is missing from {counted(unseen, 'submission')}: it was added, or "
+                "its numbers were changed, after handing out. Put it back as it was, give it 0 points, or "
+                "mark it by hand."
             )
     return scored
 
 
-def _papers(count: int) -> str:
-    return "1 submission" if count == 1 else f"{count} submissions"
+def _outcomes(
+    assignment: Assignment, variants: Variants, files: Sequence[HandIn], processes: int
+) -> Iterator[Paper | Problem]:
+    if processes < 2:
+        yield from (_outcome(assignment, variants, file) for file in files)
+        return
+    with ProcessPoolExecutor(processes) as pool:
+        # Fresh variants, as those that have been used hold keys, which cannot be sent to a process.
+        yield from pool.map(
+            partial(_outcome, assignment, Variants(assignment)), files, chunksize=_FILES_A_BATCH
+        )
+
+
+def _outcome(assignment: Assignment, variants: Variants, file: HandIn) -> Paper | Problem:
+    kind, student = "Unreadable", ""
+    try:
+        if file.fault:
+            raise InputError(file.fault)
+        submission, intact = read_submission(file.content)
+        student = student_id(submission.student)
+        if not is_for(variants, submission):
+            kind = _ELSEWHERE if intact else "Altered"
+            raise InputError(_elsewhere(assignment, submission))
+        answers = list(enumerate(matched(variants, submission)))
+        responses = tuple(_response(assignment, variants, index, student, each) for index, each in answers)
+    except InputError as error:
+        return Problem(kind, str(error), file.name, student)
+    reworded = tuple(index for index, each in answers if each and each.wording != variants.wordings[index])
+    return Paper(file.name, file.sender, student, submission.saved, intact, responses, reworded)
 
 
 def _elsewhere(assignment: Assignment, submission: Submission) -> str:
@@ -143,4 +164,4 @@ def _response(
         earned = 0.0
     # The letter keeps a spreadsheet from taking the reference for a number.
     reference = "r" + digest(assignment.seed, student, variants.ids[index], answer and answer.typed)
-    return Response(index + 1, item.points, question, key, typed, marks, earned, reference)
+    return Response(index + 1, item.points, question, key.shown(), typed, marks, earned, reference)

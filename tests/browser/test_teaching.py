@@ -6,6 +6,7 @@ import re
 import zipfile
 from fractions import Fraction
 
+import pytest
 from playwright.sync_api import expect
 
 from mcpe_engine.teaching.assignment import parse_assignment
@@ -156,15 +157,19 @@ def test_write_hand_out_answer_submit_and_mark(server, new_page):
     upload(instructor, "Submissions", "submissions.zip", archive.getvalue())
     expect(instructor.get_by_text("It is a .pdf file")).to_be_visible()
     upload(instructor, "Gradebook", "grades.csv", GRADEBOOK.encode())
-    expect(instructor.get_by_text("Student, Three has no submission that counts")).to_be_visible()
+    expect(instructor.get_by_text("Their grades stay as they were: s003.")).to_be_visible()
     instructor.get_by_role("tab", name="Written answers").click()
-    waiting = instructor.get_by_test_id("stMetric").filter(has_text="To mark by hand")
-    for student, mark, left in (("s001", "2", "1"), ("s002", "0.5", "0")):
+    waiting = instructor.get_by_text("2 submissions counted")
+    for student, mark, left in (("s001", "2", "1 answer to mark"), ("s002", "0.5", "mean 4.75 of 6")):
         marks = instructor.get_by_label(f"Mark for {student}")
         marks.get_by_text(mark, exact=True).click()
         expect(waiting).to_contain_text(left)
     instructor.get_by_role("tab", name="Results").click()
     expect(instructor.locator(".js-plotly-plot")).to_contain_text("Every-visit in place")
+    instructor.get_by_role("tab", name="Hand out").click()
+    expect(instructor.get_by_role("button", name="Share")).to_be_hidden()  # it would not share the assignment
+    expect(instructor.get_by_role("link", name="Try the link")).to_be_visible()
+    instructor.get_by_role("tab", name="Mark").click()  # which reopens at Results
     _, filled = download(instructor, "Gradebook with 2 grades filled in")
     grades = {row[2]: row[5] for row in csv.reader(io.StringIO(filled.decode()))}
     # The second has B's three cells, and V(A) = 11/2 by follow-through: 4/6 of 3 points.
@@ -193,3 +198,18 @@ def test_answers_outlive_a_restart_of_the_server(browser, page, tmp_path):
         expect(page.get_by_label("Your answer")).to_have_value("Because it bootstraps...")
         page.get_by_label("Your answer").fill("Typed last, straight before the click.")
         assert b"Typed last" in hand_in(page)[1]
+
+
+@pytest.mark.parametrize(
+    ("button", "then"), [("Not your ID?", "Your student ID"), ("Go to Practice", "Have an assignment file?")]
+)
+def test_a_tap_straight_from_an_answer_is_not_lost(server, new_page, button, then):
+    page = new_page(viewport={"width": 390, "height": 844}, has_touch=True)
+    handout = parse_assignment("title: Quiz\nquestions: [{ask: Why}]").handout()
+    page.goto(handout_link(handout, f"{server}/practice"))
+    page.get_by_label("Your student ID").fill("s001")
+    page.get_by_role("button", name="Start").tap()
+    page.get_by_label("Your answer").fill("Typed last.")
+    page.get_by_role("button", name=button).tap()
+    expect(page.get_by_text(then)).to_be_visible()
+    kept(page, "Typed last.")

@@ -44,7 +44,7 @@ def test_mark_then_fill_in_written_answers_and_mark_again(teach):
     Path("grades.csv").write_bytes(CANVAS.encode())
     command = ("mark", "week3.yaml", ".", "--gradebook", "grades.csv")
     said = teach(*command)
-    assert "Answers to mark by hand: 1" in said and "The nearest without a submission is s002" in said
+    assert "1 answer to mark by hand" in said and "The nearest without a submission is s002" in said
 
     sheet = Path("marks/by-hand.csv")
     sheet.write_bytes(sheet.read_bytes().replace(b"3.0,,", b"3.0,2,Good"))

@@ -65,6 +65,13 @@ def test_the_world_from_build_is_copied_into_a_question(open_page):
     assert draft_of(app).questions[0].world == own
 
 
+@pytest.mark.parametrize("world", ["cliff", spec_of("ab").edited(name="Mine")])
+def test_a_new_question_on_a_world_starts_on_the_instructors_own_if_there_is_one(open_page, world):
+    app = open_page("teach", world=world, remembered=DRAFT)
+    app.menu_button("teach-add").click("On a world").run()
+    assert draft_of(app).questions[-1].world == ("random-walk" if world == "cliff" else world)
+
+
 def test_faulty_yaml_is_kept_and_is_not_handed_out(open_page):
     app = open_page("teach", remembered=DRAFT)
     app.toggle[0].set_value(True).run()

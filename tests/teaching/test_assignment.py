@@ -33,7 +33,7 @@ def test_a_ready_assignment_saves_reads_back_and_fits_in_a_link(name):
 
 
 def test_the_example_in_the_manual_can_be_handed_out():
-    manual = (Path(__file__).parents[2] / "docs/teaching.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs/assignments.md").read_text(encoding="utf-8")
     assert checked_handout(parse_assignment(manual.split("```yaml")[1].split("```")[0])).points == 8
 
 

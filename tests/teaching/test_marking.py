@@ -12,7 +12,10 @@ from mcpe_engine.scenes import links
 from mcpe_engine.teaching import reports
 from mcpe_engine.teaching.assignment import parse_assignment
 from mcpe_engine.teaching.hand_marks import hand_marks_csv, read_hand_marks
+from mcpe_engine.teaching.inbox import read_uploads
+from mcpe_engine.teaching.reports import feedback, question_table, summary
 from mcpe_engine.teaching.results import HandMark
+from mcpe_engine.teaching.scoring import score
 from mcpe_engine.teaching.submission import loose_ends, recovered, submit
 from mcpe_engine.teaching.variants import Variants
 from tests.exercises.by_hand import SOLVERS, typed
@@ -245,3 +248,46 @@ def test_a_student_can_carry_on_from_their_file_and_hears_of_loose_ends():
         "Question 1, V(B): 'six' is not a number. W",
         "Question 3 is not answered.",
     ]
+
+
+def test_there_is_no_mean_while_only_those_with_empty_written_answers_have_a_total():
+    files = {"a.json": handed_in("s001"), "b.json": handed_in("s002", written="Because.")}
+    results = marked(files)
+    assert summary(results) == "2 submissions counted, 0 problems, 1 answer to mark by hand."
+    assert question_table(results).rows[2] == ("3. Written answer", "3", "1 to mark", "")
+    ((_, written),) = results.to_mark_by_hand()
+    results = marked(files, by_hand={written.reference: HandMark(3)})
+    assert summary(results).endswith("mean 8.50 of 10.")  # 7 and 10
+    assert question_table(results).rows[2] == ("3. Written answer", "3", "1.50", "1 of 2")
+
+
+def test_several_processes_mark_as_one_does():
+    files = {f"{n}.json": handed_in(f"s{n:03}", EVERY_VISIT if n % 3 else RIGHT) for n in range(200)}
+    files = read_uploads((files | {"cut.json": b"{"}).items())
+    mended = edited("Why?", "How?")
+    shared = score(mended, files, processes=2)
+    assert shared == score(mended, files)
+    assert (len(shared.papers), len(shared.unusable), len(shared.notes)) == (200, 1, 1)
+
+
+def test_a_worked_solution_is_of_the_variant_that_was_answered():
+    assignment = parse_assignment("title: T\nquestions: [{kind: first-visit}]")
+    results = marked(
+        {"a.json": handed_in("typo", assignment=assignment)}, None, assignment, decisions={"a.json": "s001"}
+    )
+    solution = list(Variants(assignment).one(0, "typo")[1].solution().blocks)
+    assert list(feedback(results, results.students[0], solutions=True).blocks)[-len(solution) :] == solution
+
+
+def test_a_gradebook_that_states_no_maximum_says_what_the_marks_are_out_of():
+    results = marked({"a.json": handed_in("001")}, MOODLE)
+    assert "The marks are out of 10." in results.filled_gradebook().notes[0]
+    assert results.filled_gradebook(out_of=100).notes == ["Marks out of 10 are scaled to 100."]
+    assert not marked({"a.json": handed_in("s001")}, CANVAS).filled_gradebook().notes
+
+
+def test_ids_that_lost_their_zeros_in_a_spreadsheet_are_pointed_out():
+    for gradebook, warned in ((MOODLE, False), (MOODLE.replace(",00", ","), True)):
+        filled = marked({"a.json": handed_in("001")}, gradebook).filled_gradebook(out_of=10)
+        assert filled.count == 1
+        assert any("has 1 for 001" in note for note in filled.notes) == warned

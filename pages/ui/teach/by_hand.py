@@ -52,20 +52,28 @@ def show_by_hand(results: ClassResults) -> None:
         solution = f"Your solution: {solution}"
     show_blocks(*paragraphs(getattr(item, "ask", "")), *paragraphs(solution))
     waiting = [at for at, (student, _) in enumerate(answers) if student.marks[number - 1] is None]
-    _show_shortcuts(results, [answers[at][1] for at in waiting])
     pages, key = math.ceil(len(answers) / _ON_A_PAGE), f"teach-page-{number}-{len(answers)}"
     page = st.session_state.setdefault(key, 1 + min(waiting, default=0) // _ON_A_PAGE)
-    for student, response in answers[(page - 1) * _ON_A_PAGE : page * _ON_A_PAGE]:
-        _show_answer(results, student, response)
-    if pages > 1:
-        st.pagination(pages, key=key)
+    # Above the answers, so that the next page is read from its top.
+    with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
+        _show_shortcuts(results, [answers[at][1] for at in waiting])
+        if pages > 1:
+            st.pagination(pages, key=key)
+    if fault := st.session_state.pop("teach.sheet-fault", None):
+        show_error(fault)
+    with st.container(key="teach-answers", gap=None):
+        for student, response in answers[(page - 1) * _ON_A_PAGE : page * _ON_A_PAGE]:
+            _show_answer(results, student, response)
 
 
 def _show_shortcuts(results: ClassResults, waiting: list[Response]) -> None:
     assignment = results.assignment
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, width="content"):
         if waiting:
-            with st.popover("Mark all the rest alike"), st.form("teach-the-rest", border=False):
+            with (
+                st.popover("Mark all the rest alike", key="teach-rest-menu"),
+                st.form("teach-the-rest", border=False),
+            ):
                 points = float(waiting[0].points)
                 mark = st.number_input("Mark for each", 0.0, points, points, step=0.5, format="%g")
                 if st.form_submit_button(f"Give it to the {len(waiting)} not marked yet"):
@@ -74,7 +82,7 @@ def _show_shortcuts(results: ClassResults, waiting: list[Response]) -> None:
                     }
                     _give(assignment, {name: given._replace(mark=mark) for name, given in before.items()})
                     st.rerun()
-        with st.popover("Mark in a spreadsheet"):
+        with st.popover("Mark in a spreadsheet", key="teach-sheet-menu"):
             st.download_button(
                 "Answers to mark (CSV)",
                 lambda: for_spreadsheets(hand_marks_csv(results)),
@@ -88,8 +96,6 @@ def _show_shortcuts(results: ClassResults, waiting: list[Response]) -> None:
                 on_change=_read_sheet,
                 args=(assignment,),
             )
-    if fault := st.session_state.pop("teach.sheet-fault", None):
-        show_error(fault)
 
 
 def _read_sheet(assignment: Assignment) -> None:
@@ -116,21 +122,19 @@ def _show_answer(results: ClassResults, student: Student, response: Response) ->
         return {"key": key, "on_change": store, "label_visibility": "collapsed"}
 
     who = plain(student.id)
-    with st.container(border=True):
-        words, marking = st.columns([3, 2], vertical_alignment="center")
-        with words.container(gap=None):
-            st.caption(who)
-            show_blocks(*paragraphs(answer_text(response)))
-        with marking.container(horizontal=True, gap="xsmall"):
-            if steps := _steps(response.points, given.mark):
-                st.segmented_control(f"Mark for {who}", steps, format_func="{:g}".format, **bound("mark"))
-            else:
-                most = float(response.points)
-                hint = f"of {most:g}"
-                st.number_input(
-                    f"Mark for {who}", 0.0, most, None, 1.0, "%g", placeholder=hint, **bound("mark")
-                )
-            st.text_input(f"Comment for {who}", max_chars=MAX_TEXT, placeholder="Comment", **bound("comment"))
+    whose, words, marking = st.columns([1, 6, 4], vertical_alignment="center")
+    whose.caption(who)
+    with words:
+        show_blocks(*paragraphs(answer_text(response)))
+    with marking.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
+        if steps := _steps(response.points, given.mark):
+            st.segmented_control(f"Mark for {who}", steps, format_func="{:g}".format, **bound("mark"))
+        else:
+            most = float(response.points)
+            st.number_input(
+                f"Mark for {who}", 0.0, most, None, 1.0, "%g", placeholder=f"of {most:g}", **bound("mark")
+            )
+        st.text_input(f"Comment for {who}", max_chars=MAX_TEXT, placeholder="Comment", **bound("comment"))
 
 
 def _steps(points: float, given: float | None) -> list[float]:

@@ -4,6 +4,7 @@ import streamlit as st
 
 from mcpe_engine.spreadsheets import csv_text
 from mcpe_engine.teaching.identity import MAX_ID_CHARACTERS, folded
+from mcpe_engine.teaching.printing import counted
 from mcpe_engine.teaching.reports import for_spreadsheets, problem_rows
 from mcpe_engine.teaching.results import ClassResults
 from mcpe_engine.teaching.scoring import Problem, Scored
@@ -35,8 +36,8 @@ def _decide(scored: Scored, file: str, student: str) -> None:
 
 def show_problems(scored: Scored, results: ClassResults) -> None:
     if not results.problems:
-        missing = "No one is missing." if results.gradebook else "Add the gradebook to see who is missing."
-        st.success(f"Every file was marked. {missing}", icon=":material/check:")
+        absent = "No one is missing." if results.gradebook else "Add the gradebook to see who is missing."
+        st.success(f"Every file was marked. {absent}", icon=":material/check:")
     offers = [problem for problem in results.problems if problem.offer is not None]
     for problem in offers[:_MOST_OFFERS]:
         _show_offer(scored, problem)
@@ -45,14 +46,19 @@ def show_problems(scored: Scored, results: ClassResults) -> None:
     rest = [
         (p.kind, p.student, f"{p.file}: " * bool(p.file) + p.detail)
         for p in results.problems
-        if p.offer is None
+        if p.offer is None and p.kind != "Missing"
     ]
+    if missing := [problem.student for problem in results.problems if problem.kind == "Missing"]:
+        listed = ", ".join(missing[:_MOST_LISTED]) + " and more" * (len(missing) > _MOST_LISTED)
+        rest.insert(
+            0, ("Missing", counted(len(missing), "student"), f"Their grades stay as they were: {listed}.")
+        )
     if rest:
         with st.container(key="teach-problems"):
             show_blocks(Table(("Problem", "Student", "What happened"), rest[:_MOST_LISTED]))
     if results.problems:
         st.download_button(
-            f"All {len(results.problems)} problems (CSV)",
+            "The full list, with names (CSV)",
             lambda: for_spreadsheets(csv_text(problem_rows(results))),
             "problems.csv",
             on_click="ignore",

@@ -101,10 +101,10 @@ def _show_exercise(fields: Fields) -> None:
     }
     with st.container(horizontal=True, wrap=False):
         fields.pick("Kind", "kind", kinds, "")
-        if on_world:
-            _show_world(fields)
-        elif not on_episodes:
+        if not (on_world or on_episodes):
             fields.pick("Difficulty", "difficulty", {name: name.title() for name in DIFFICULTIES}, "medium")
+    if on_world:
+        _show_world(fields)
     if on_episodes:
         st.text_area(
             "Episodes, one on each line",
@@ -125,12 +125,18 @@ def _show_exercise(fields: Fields) -> None:
     fields.area("Your own introduction, if any", "intro", max_chars=MAX_TEXT, height=68)
 
 
+def built_world() -> dict[str, Any] | None:
+    """The instructor's own world from Build, as an assignment holds it."""
+    world = state.scene().world
+    return None if isinstance(world, str) else world.model_dump(mode="json", exclude_defaults=True)
+
+
 def _show_world(fields: Fields) -> None:
-    world, built = fields.values["world"], state.scene().world
+    world = fields.values["world"]
     titles = {name: preset.title for name, preset in PRESETS.items()}
     own = {}
-    if not isinstance(built, str):
-        own[_BUILT] = built.model_dump(mode="json", exclude_defaults=True)
+    if built := built_world():
+        own[_BUILT] = built
         titles = {_BUILT: "My world, as it is now on Build"} | titles
     if isinstance(world, dict) and world != own.get(_BUILT):
         own[_KEPT] = world

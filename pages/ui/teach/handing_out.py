@@ -10,6 +10,7 @@ from mcpe_engine.teaching.assignment import Assignment, Handout
 from mcpe_engine.teaching.exports import EXPORTS, export_assignment, export_name, most_variants
 from mcpe_engine.teaching.handing_out import checked_handout, handout_file_name, handout_link
 from mcpe_engine.teaching.identity import MAX_ID_CHARACTERS, digest
+from mcpe_engine.teaching.printing import counted
 from mcpe_engine.teaching.variants import Variants, paragraphs
 from pages.ui import state
 from pages.ui.practice.form import answers_in, show_question
@@ -91,7 +92,7 @@ def show_export(assignment: Assignment) -> None:
         target = st.radio("Export as", EXPORTS, format_func=lambda name: EXPORTS[name].title, horizontal=True)
         count = st.number_input("Variants of each question", 1, most_variants(assignment), 20, width=220)
         st.download_button(
-            f"Download {count} variant{'s' * (count > 1)}",
+            f"Download {counted(count, 'variant')}",
             lambda: export_assignment(assignment, target, count)[1],
             export_name(assignment, target),
             on_click="ignore",

@@ -11,16 +11,18 @@ from mcpe_engine.errors import InputError
 from mcpe_engine.teaching.assignment import Assignment
 from mcpe_engine.teaching.gradebook import Gradebook
 from mcpe_engine.teaching.inbox import read_uploads
-from mcpe_engine.teaching.reports import mean_total
+from mcpe_engine.teaching.reports import summary
 from mcpe_engine.teaching.results import ClassResults
 from mcpe_engine.teaching.scoring import Scored, score
 from pages.ui.teach.by_hand import recall_marks, show_by_hand
 from pages.ui.teach.decisions import recall_decisions, show_problems
 from pages.ui.teach.outcome import show_outcome
+from pages.ui.teach.stages import stages
 from pages.ui.text import plain, show_error
 
 Made = TypeVar("Made")
 _FILES_AT_A_TIME = 20
+_STAGES = ("Problems", "Written answers", "Results")
 
 
 class Uploads(NamedTuple):
@@ -52,19 +54,11 @@ def show_marking(assignment: Assignment, uploads: Uploads) -> None:
     )
     gradebook = _gradebook(uploads.gradebook) if uploads.gradebook else None
     results = ClassResults(scored, gradebook, recall_decisions(scored), recall_marks(assignment))
-    mean = mean_total(results)
-    with st.container(horizontal=True):
-        st.metric("Students", len(results.students), width=140)
-        st.metric("Problems", len(results.problems), width=140)
-        st.metric("To mark by hand", results.unmarked, width=140)
-        st.metric(f"Mean, of {assignment.points:g}", "–" if mean is None else f"{mean:.1f}", width=140)
+    st.markdown(f"**{summary(results)}**")
     for note in results.notes:
         st.warning(plain(note), icon=":material/warning:")
-    problems, by_hand, outcome = st.tabs(
-        ["Problems", "Written answers", "Results"],
-        key="teach.marking-stage",
-        on_change="rerun",
-    )
+    # By seed, so that the next assignment starts at its problems.
+    problems, by_hand, outcome = stages(_STAGES, f"teach.marking-stage.{assignment.seed}")
     if problems.open:
         with problems:
             show_problems(scored, results)

@@ -8,6 +8,7 @@ import streamlit as st
 
 from mcpe_engine.spreadsheets import csv_text, safe_cell
 from mcpe_engine.teaching import reports
+from mcpe_engine.teaching.printing import counted
 from mcpe_engine.teaching.results import ClassResults
 from mcpe_engine.worked.html import as_html
 from pages.ui.charts.style import Chart, as_text, axis, figure, looks
@@ -22,8 +23,6 @@ def show_outcome(results: ClassResults) -> None:
     if not results.students:
         st.info("No submission counts yet. See Problems.")
         return
-    if results.unmarked:
-        st.warning("A student has no total until all of their written answers are marked.")
     files, charts = st.columns(2, gap="large")
     with files:
         if results.gradebook:
@@ -65,12 +64,12 @@ def _show_gradebook(results: ClassResults, columns: list[str]) -> None:
             index=columns.index(named[0]) if len(named) == 1 else None,
             placeholder="Choose one, or a new one is added",
         )
-        out_of = st.number_input("Scale to", 0.01, 1e6, None, 1.0, "%g", placeholder="As it is", width=130)
+        out_of = st.number_input("Scale to", 0.01, 1e6, None, 1.0, "%g", placeholder="Automatic", width=160)
     filled = results.filled_gradebook(column, out_of)
-    label = f"Gradebook with {filled.count} grade{'s' * (filled.count != 1)} filled in"
+    label = f"Gradebook with {counted(filled.count, 'grade')} filled in"
     _offer(label, lambda: filled.content, reports.GRADEBOOK_FILE, type="primary")
     if filled.notes:
-        st.caption(plain(" ".join(filled.notes)))
+        (st.warning if results.unmarked else st.caption)(plain(" ".join(filled.notes)))
 
 
 def mistakes_chart(mistakes: list[tuple[str, int]]) -> Chart:

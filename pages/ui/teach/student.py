@@ -1,7 +1,9 @@
 """A student's view of an assignment. It works from the handout, and draws questions but never keys."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
+from typing import Any
 
 import streamlit as st
 from pydantic import BaseModel
@@ -12,16 +14,17 @@ from mcpe_engine.scenes import links
 from mcpe_engine.teaching.assignment import Assignment, Handout
 from mcpe_engine.teaching.handing_out import PARAMETER, read_handout
 from mcpe_engine.teaching.identity import MAX_ID_CHARACTERS, digest, student_id
-from mcpe_engine.teaching.printing import points_text
+from mcpe_engine.teaching.printing import counted, points_text
 from mcpe_engine.teaching.submission import loose_ends, recovered, submit
 from mcpe_engine.teaching.variants import Variants, paragraphs
 from pages.ui import state
-from pages.ui.components import component
+from pages.ui.components import bundle, component
 from pages.ui.practice.form import answers_in, show_question
 from pages.ui.solve.document import show_blocks
 from pages.ui.text import input_errors, plain, show_error
 
 PAGE_WIDTH = 760
+STYLE = f"<style>{bundle('teach/teach.css')[1]}</style>"
 _KEPT_PARAMETER = "handout"  # names a handout that this browser keeps
 _BEGUN = "assignments"
 _MOST_BEGUN = 12
@@ -40,12 +43,11 @@ def show_assignment() -> bool:
     """Draw the assignment that the address names. False if it names none."""
     if PARAMETER not in st.query_params and _KEPT_PARAMETER not in st.query_params:
         return False
+    st.html(STYLE)
     with st.container(horizontal_alignment="center"), st.container(width=PAGE_WIDTH):
         with input_errors():
             _show(_handout_in_address())
-        st.button(
-            "Go to Practice", type="tertiary", icon=":material/arrow_back:", on_click=st.query_params.clear
-        )
+        _button("Go to Practice", st.query_params.clear, type="tertiary", icon=":material/arrow_back:")
     return True
 
 
@@ -120,8 +122,7 @@ def _show(handout: Handout) -> None:
     name, variants = _name_of(handout), Variants(handout)
     work = _work(name)
     st.header(plain(handout.title), anchor=False)
-    count = len(handout.questions)
-    st.caption(f"{count} question{'s' * (count > 1)}, {points_text(handout.points)}")
+    st.caption(f"{counted(len(handout.questions), 'question')}, {points_text(handout.points)}")
     show_blocks(*paragraphs(handout.instructions))
     if not work.student:
         _ask_who(variants, name, work)
@@ -129,7 +130,7 @@ def _show(handout: Handout) -> None:
     _keep(handout)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"Questions for **{plain(work.student)}**", width="content")
-        st.button("Not your ID?", type="tertiary", on_click=_sign_out, args=(name,))
+        _button("Not your ID?", lambda: _sign_out(name), type="tertiary")
     questions = _questions(links.encode(handout), work.student)
     for index, question in enumerate(questions):
         with st.container(border=True, key=f"assignment-question-{index + 1}"):
@@ -140,15 +141,19 @@ def _show(handout: Handout) -> None:
     )
     _autosave(key="mcpe-keep-typing")
     # The file is made only after this click, which also sends whatever was typed last.
-    st.button("Finish and get my file", type="primary", on_click=_ask_to_finish)
+    _button("Finish and get my file", lambda: st.session_state.update({_FINISHING: True}), type="primary")
     if st.session_state.pop(_FINISHING, False):
         _finish(variants, questions, name)
 
 
-def _ask_to_finish() -> None:
-    # A tap straight from a field arrives with that field's change, as a rerun of its fragment alone.
-    st.session_state[_FINISHING] = True
-    st.rerun()
+def _button(label: str, act: Callable[[], object], **options: Any) -> None:
+    """A tap straight from a field arrives with that field's change, as a rerun of its fragment alone."""
+
+    def clicked() -> None:
+        act()
+        st.rerun()
+
+    st.button(label, on_click=clicked, **options)
 
 
 def _sign_out(name: str) -> None:

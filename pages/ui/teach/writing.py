@@ -15,12 +15,12 @@ from mcpe_engine.teaching.assignment import (
     form_of,
     parse_assignment,
 )
-from mcpe_engine.teaching.printing import points_text
+from mcpe_engine.teaching.printing import counted, points_text
 from mcpe_engine.teaching.variants import Variants
 from pages.ui import state
 from pages.ui.solve.document import show_blocks
 from pages.ui.teach import draft
-from pages.ui.teach.fields import Fields, show_question_fields
+from pages.ui.teach.fields import Fields, built_world, show_question_fields
 from pages.ui.text import plain, show_error
 
 _CHOSEN = "teach.chosen"
@@ -76,7 +76,7 @@ def _show_yaml(unread: str | None) -> None:
     try:
         assignment = draft.assignment() if unread is None else parse_assignment(unread)
         Variants(assignment).check(1)
-        st.caption(f"{len(assignment.questions)} questions, {points_text(assignment.points)}.")
+        st.caption(f"{counted(len(assignment.questions), 'question')}, {points_text(assignment.points)}.")
     except InputError as error:
         show_error(error)
     if unread is not None:
@@ -117,11 +117,18 @@ def _show_list(data: draft.Draft) -> int | None:
             key="teach-add",
             icon=":material/add:",
             disabled=len(questions) >= MAX_QUESTIONS,
-            on_click=lambda: _insert(len(questions), _NEW[st.session_state["teach-add"]]),
+            on_click=lambda: _insert(len(questions), _new_question(st.session_state["teach-add"])),
         )
         if removed := st.session_state.get("teach.removed"):
             st.button("Undo remove", icon=":material/undo:", on_click=_insert, args=removed)
     return index
+
+
+def _new_question(sort: str) -> dict[str, Any]:
+    question = dict(_NEW[sort])
+    if "world" in question:
+        question["world"] = built_world() or question["world"]
+    return question
 
 
 def _insert(place: int, question: dict[str, Any]) -> None:
