@@ -76,3 +76,12 @@ def test_the_widest_questions_fit_a_phone(server, new_page, kind):
     for box in (each.bounding_box() for each in page.get_by_role("textbox").all()):
         assert 70 < box["width"] <= 390 - box["x"]
     assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
+
+
+def test_a_refresh_keeps_the_cell_that_is_being_typed_in(server, page):
+    page.goto(link(server, variant=4))
+    field(page, "G(A)").click()
+    page.keyboard.type("47/11")
+    page.wait_for_function("() => JSON.stringify({...localStorage}).includes('47/11')")
+    page.reload()
+    expect(field(page, "G(A)")).to_have_value("47/11")
