@@ -6,8 +6,9 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
+from mcpe_engine.arrays import Array
 from mcpe_engine.estimators.entry import Phase
-from mcpe_engine.estimators.kernel import Array, Trace
+from mcpe_engine.estimators.kernel import Trace
 from mcpe_engine.estimators.learners import Learner
 
 Clock: TypeAlias = tuple[Phase, int]

@@ -6,13 +6,12 @@ from functools import lru_cache
 
 import numpy as np
 
-from mcpe_engine.arrays import Floats
+from mcpe_engine.arrays import Array, Floats
 from mcpe_engine.compiled import fastest
 from mcpe_engine.episodes.model import Episodes
 from mcpe_engine.episodes.randomness import branch, seed_stream
 from mcpe_engine.episodes.walk import Dice, Path, dice_for, new_path, walk
 from mcpe_engine.errors import InputError
-from mcpe_engine.estimators.kernel import Array
 from mcpe_engine.exact import expected_length, reachable, trapped
 from mcpe_engine.problems.model import Problem
 

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mcpe_engine.arrays import Array
 from mcpe_engine.compiled import fastest, jitable
 from mcpe_engine.episodes.randomness import STRIDE, mixed
 from mcpe_engine.errors import InputError
-from mcpe_engine.estimators.kernel import Array
 from mcpe_engine.problems.model import Problem
 
 MOST_SLOTS = 20_000_000

@@ -5,9 +5,9 @@ The two kernels sum each state's increments in W while V stays as it is; `apply_
 
 import numpy as np
 
-from mcpe_engine.arrays import Floats
+from mcpe_engine.arrays import Array, Floats
 from mcpe_engine.episodes.model import Episodes
-from mcpe_engine.estimators.kernel import Array, Episode, Settings, Tables, Trace
+from mcpe_engine.estimators.kernel import Episode, Settings, Tables, Trace
 from mcpe_engine.estimators.monte_carlo import is_skipped, work_out_returns
 from mcpe_engine.problems.model import Problem, Transitions
 

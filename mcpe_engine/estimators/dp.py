@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from mcpe_engine.estimators.kernel import Array, Settings, Tables, Trace
+from mcpe_engine.arrays import Array
+from mcpe_engine.estimators.kernel import Settings, Tables, Trace
 
 
 class Chain(NamedTuple):

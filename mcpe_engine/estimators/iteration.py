@@ -7,14 +7,14 @@ from functools import cached_property
 
 import numpy as np
 
-from mcpe_engine.arrays import Flags
+from mcpe_engine.arrays import Array, Flags
 from mcpe_engine.compiled import fastest
 from mcpe_engine.episodes.model import Episodes
 from mcpe_engine.episodes.randomness import branch, seed_stream
 from mcpe_engine.errors import InputError
 from mcpe_engine.estimators.batch import apply_increments, fitted_values, stable_step_limit
 from mcpe_engine.estimators.dp import Chain
-from mcpe_engine.estimators.kernel import Array, Trace
+from mcpe_engine.estimators.kernel import Trace
 from mcpe_engine.estimators.learners import Learner, count_moves
 from mcpe_engine.estimators.methods import Method
 from mcpe_engine.estimators.parameters import MOST_ROUNDS

@@ -8,11 +8,10 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
+from mcpe_engine.arrays import Array
 from mcpe_engine.compiled import jitable
 
-Array: TypeAlias = NDArray[Any]
 Trace: TypeAlias = Callable[..., None] | None  # trace(kind, t, state, **numbers), after the update
 
 

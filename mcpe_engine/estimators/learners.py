@@ -8,13 +8,13 @@ from typing import Self
 
 import numpy as np
 
-from mcpe_engine.arrays import Flags, Floats
+from mcpe_engine.arrays import Array, Flags, Floats
 from mcpe_engine.compiled import compiled, is_worth_compiling
 from mcpe_engine.episodes.model import Episodes
 from mcpe_engine.errors import InputError
 from mcpe_engine.estimators.batch import fitted_values
 from mcpe_engine.estimators.importance import unscaled
-from mcpe_engine.estimators.kernel import Array, Episode, Kernel, Settings, Tables, Trace, new_tables
+from mcpe_engine.estimators.kernel import Episode, Kernel, Settings, Tables, Trace, new_tables
 from mcpe_engine.estimators.methods import Method
 from mcpe_engine.estimators.parameters import INITIAL
 from mcpe_engine.numerals import Number, as_fraction

@@ -6,8 +6,9 @@ was cut off bootstraps from its last state.
 
 from typing import Any
 
+from mcpe_engine.arrays import Array
 from mcpe_engine.compiled import jitable
-from mcpe_engine.estimators.kernel import Array, Episode, Settings, Tables, Trace, step_size
+from mcpe_engine.estimators.kernel import Episode, Settings, Tables, Trace, step_size
 
 
 def td0(episode: Episode, tables: Tables, settings: Settings, trace: Trace) -> None:

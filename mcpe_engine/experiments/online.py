@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from mcpe_engine.arrays import Flags, Floats
+from mcpe_engine.arrays import Array, Flags, Floats
 from mcpe_engine.compiled import compiled, jitable
 from mcpe_engine.episodes.randomness import branch, seed_stream
 from mcpe_engine.episodes.sampler import MOST_EPISODE_STEPS, more_room
 from mcpe_engine.episodes.walk import Dice, Path, new_path, walk
-from mcpe_engine.estimators.kernel import Array, Episode, Kernel, Settings, Tables, new_tables
+from mcpe_engine.estimators.kernel import Episode, Kernel, Settings, Tables, new_tables
 from mcpe_engine.estimators.learners import initial_values
 from mcpe_engine.experiments.job import Job, Readings
 from mcpe_engine.experiments.scoring import Schedule, Yardstick, rms_error

@@ -5,8 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from mcpe_engine.arrays import Flags, Floats
-from mcpe_engine.estimators.kernel import Array
+from mcpe_engine.arrays import Array, Flags, Floats
 from mcpe_engine.stepping.timeline import Side
 from mcpe_engine.trace import Event
 
