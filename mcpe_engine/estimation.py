@@ -39,7 +39,9 @@ def start_learner(
     kind = method.rule.learner
     if kind == "sweep":
         if not isinstance(source, Problem):
-            raise InputError("dp takes a problem, not episodes. For episodes, try certainty-equivalence.")
+            raise InputError(
+                "DP needs the model: it takes a problem, not episodes. Certainty equivalence fits a model to them."
+            )
         return SweepLearner(method, source.at_episode(0), gamma, initial, fractions)
     if kind == "replay":
         if not isinstance(source, Episodes):

@@ -22,7 +22,7 @@ from mcpe_engine.problems.model import Problem, checked_gamma
 
 NO_COMPLETE_RETURN = (
     "{title} needs complete returns, and an episode that is cut off has none. TD methods and DP still work. "
-    "cutoff=drop leaves such episodes out and cutoff=keep treats them as ended, but both are biased."
+    "Leaving such episodes out (cutoff=drop) or treating them as ended (cutoff=keep) is biased."
 )
 _LARGEST_RATIO = 1e100
 _TRACE_LIFETIME = 37  # a trace is below rounding after fading by e this many times

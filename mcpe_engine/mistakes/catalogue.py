@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from mcpe_engine.estimators.methods import parse_method
 
 # Beside the methods' own names, these stand for questions on returns, ratios and errors alone.
-TOPICS = ("returns", "weights", "statistics", "rms")
+TOPICS = ("returns", "weights", "statistics")
 
 _AVERAGES = ("first-visit", "every-visit", "incremental", "batch-mc")
 _MC = (*_AVERAGES, "constant-alpha")
@@ -442,12 +442,6 @@ _ALL = (
         "The variance was taken about the exact value",
         "Variance is the spread about the estimates' own mean. About the exact value it is the MSE.",
         ("statistics",),
-    ),
-    Mistake(
-        "terminals-in-rms",
-        "Terminal states were counted in the RMS error",
-        "Their error is always 0, so average over the non-terminal states only.",
-        ("rms",),
     ),
 )
 MISTAKES: dict[str, Mistake] = {mistake.key: mistake for mistake in _ALL}

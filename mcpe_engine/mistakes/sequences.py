@@ -106,8 +106,3 @@ def mistaken_statistics(estimates: Sequence[Number], truth: Number) -> dict[str,
         "deviation-for-variance": with_variance(math.sqrt(variance)),
         "variance-about-truth": with_variance(right["mse"]),
     }
-
-
-def mistaken_rms(errors: Sequence[Number], terminals: int) -> dict[str, float]:
-    """By mistake: the RMS error, from the errors of the non-terminal states."""
-    return {"terminals-in-rms": math.sqrt(sum(error**2 for error in errors) / (len(errors) + terminals))}

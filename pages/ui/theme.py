@@ -1,4 +1,4 @@
-"""One colour for each method, and the colour scales, on every page."""
+"""One colour for each method, on every page. The maps' colour scales are in world/colours.js."""
 
 # The first six are Okabe and Ito's, which stay apart for colour-blind readers.
 METHOD_COLOURS = {
@@ -22,15 +22,6 @@ _OTHER_COLOUR = "#5f9e6e"
 
 DASHES = ("solid", "dash", "dot", "dashdot", "longdash", "longdashdot")
 """Lines differ by these as well as by colour."""
-
-VALUE_SCALE = ("#440154", "#414487", "#2a788e", "#22a884", "#7ad151", "#fde725")
-"""Viridis, low to high, in even steps."""
-
-ERROR_SCALE = ("#2166ac", "#92c5de", "#f7f7f7", "#f4a582", "#b2182b")
-"""ColorBrewer's blue to red: too low, right, too high."""
-
-COUNT_SCALE = ("#f7fbff", "#9ecae1", "#4292c6", "#08306b")
-"""ColorBrewer's blues, few to many."""
 
 
 def method_colour(method: str) -> str:

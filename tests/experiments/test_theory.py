@@ -9,7 +9,7 @@ from mcpe_engine.experiments.comparison import compare
 from mcpe_engine.experiments.curves import theory_of
 from mcpe_engine.experiments.theory import theory, weighted_return_variance
 from mcpe_engine.problems.loading import build_problem, load_problem
-from mcpe_engine.problems.variations import varied, with_aliased, with_change
+from mcpe_engine.problems.variations import varied
 
 N = np.array([1, 2, 3, 5, 10, 20])
 
@@ -57,8 +57,8 @@ def test_discounting_makes_example_5_5_finite_only_below_a_threshold(gamma):
         ("random-walk", "first-visit", "Left"),
         ("gridworld-5x5", "first-visit", "r0c0"),
         (varied("loop", gamma=0.9), "every-visit", "s"),
-        (with_change("random-walk", 5, scale=2), "first-visit", "C"),
-        (with_aliased("random-walk", [["A", "C"]]), "first-visit", "C"),
+        (varied("random-walk", change={"after": 5, "scale": 2}), "first-visit", "C"),
+        (varied("random-walk", aliased=[["A", "C"]]), "first-visit", "C"),
     ],
 )
 def test_no_formula_is_offered_where_it_does_not_hold(world, method, state):

@@ -15,7 +15,6 @@ from mcpe_engine.mistakes.catalogue import MISTAKES, TOPICS, mistakes_for
 from mcpe_engine.mistakes.outcomes import _task, mistaken_outcomes, mistaken_sweeps, right_outcome
 from mcpe_engine.mistakes.sequences import (
     mistaken_returns,
-    mistaken_rms,
     mistaken_statistics,
     mistaken_weights,
     right_statistics,
@@ -153,8 +152,6 @@ def test_mistakes_in_statistics():
         "deviation-for-variance": (2, 2, 6),
         "variance-about-truth": (2, 8, 12),
     }
-    errors = [0.5 - k / 6 for k in range(1, 6)]  # the five-state walk, with every estimate at 0.5
-    assert mistaken_rms(errors, 2)["terminals-in-rms"] == pytest.approx(0.19920, abs=1e-5)
 
 
 def test_every_mistake_is_worked_out_wherever_the_catalogue_says_it_applies():
@@ -162,11 +159,10 @@ def test_every_mistake_is_worked_out_wherever_the_catalogue_says_it_applies():
         mistaken_returns([1], 1),
         mistaken_weights([1], [1]),
         mistaken_statistics([1], 1),
-        mistaken_rms([1], 1),
     ]
     for topic, found in zip(TOPICS, by_topic, strict=True):
         assert set(found) == {mistake.key for mistake in mistakes_for(topic)}
-    tested = {case[0] for case in CASES} | {*SWEEPS, "two-array-for-in-place", *by_topic[2], *by_topic[3]}
+    tested = {case[0] for case in CASES} | {*SWEEPS, "two-array-for-in-place", *by_topic[2]}
     assert tested == set(MISTAKES)
     conditional = {"every-for-first", "first-for-every", "last-visit", "mean-of-means"}
     conditional |= {"cut-off-as-ending", "cut-off-dropped"}

@@ -1,10 +1,6 @@
-import re
-
 import pytest
 
 from mcpe_engine.problems.presets import PRESETS
-from pages.ui import theme
-from pages.ui.components import UI_FOLDER
 
 
 def world(app):
@@ -41,8 +37,3 @@ def test_an_invalid_edit_keeps_the_world(open_page):
     assert world(app).rows == ["G."]
     assert app.number_input("build.Columns").value == 2
     assert "no cell to stand on" in app.session_state["build.history"].refusal
-
-
-def test_the_renderer_has_the_same_colour_scales_as_the_charts():
-    colours = re.findall(r'"(#[0-9a-f]{6})"', (UI_FOLDER / "world/colours.js").read_text(encoding="utf-8"))
-    assert colours == [*theme.VALUE_SCALE, *theme.ERROR_SCALE, *theme.COUNT_SCALE]

@@ -10,7 +10,7 @@ from pytest import approx
 from mcpe_engine.errors import InputError
 from mcpe_engine.exact import exact_values, value_array
 from mcpe_engine.problems.loading import build_problem, dump_spec, load_problem, parse_spec, spec_of
-from mcpe_engine.problems.variations import with_aliased, with_change
+from mcpe_engine.problems.variations import varied
 
 GRID = """\
 format: 1
@@ -127,8 +127,8 @@ def test_policies():
 @pytest.mark.parametrize("world", ["gridworld-4x4", "mars-rover"])
 def test_any_world_can_be_aliased_or_changed(world):
     plain = build_problem(world)
-    assert build_problem(with_aliased(world, [plain.states[2:0:-1]])).seen_as[:4].tolist() == [0, 1, 1, 3]
-    changed = build_problem(with_change(world, 5, scale=-2))
+    assert build_problem(varied(world, aliased=[plain.states[2:0:-1]])).seen_as[:4].tolist() == [0, 1, 1, 3]
+    changed = build_problem(varied(world, change={"after": 5, "scale": -2}))
     assert value_array(changed.at_episode(5)) == approx(-2 * value_array(plain))
 
 

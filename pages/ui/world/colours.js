@@ -1,4 +1,4 @@
-// Colours and text for numbers. A test holds these scales equal to those in theme.py.
+// Colours and text for numbers. The scales are Viridis, and ColorBrewer's blue to red and blues.
 
 export const WD_SCALES = {
   value: ["#440154", "#414487", "#2a788e", "#22a884", "#7ad151", "#fde725"],
