@@ -9,6 +9,8 @@ from mcpe_engine.arrays import Flags, Floats
 from mcpe_engine.experiments.curves import after, sampled, snapshot_at
 from mcpe_engine.experiments.results import Comparison, MethodResult
 
+_SOLVED = 1e-7  # an error below this share of the largest value is the solver's rounding
+
 
 @dataclass(frozen=True, eq=False)
 class Map:
@@ -35,14 +37,15 @@ def maps_of(comparison: Comparison, layer: str, at: int | None, averaged: bool) 
     detail = "look-alikes share the value of a first visit" if aliased else "from the model"
     maps = [Map("Exact values", detail, lead.exact[snapshot_at(lead, at)], "value", limits)]
 
+    noise = _SOLVED * max(map(abs, _limits(lead.exact)))
     layers = []
     for result in sampled(comparison) if layer == "visits" else results:
         k = snapshot_at(result, at)
         estimates = _estimates(result, averaged)[k]
         visits = (result.visits if averaged else result.first_run_visits)[k]
-        layers.append(
-            (result, k, visits, {"value": estimates, "error": estimates - result.exact[k]}.get(layer, visits))
-        )
+        error = estimates - result.exact[k]
+        error[np.abs(error) < noise] = 0
+        layers.append((result, k, visits, {"value": estimates, "error": error}.get(layer, visits)))
     if layer != "value":
         largest = _limits(np.zeros(1), *(np.abs(values) for *_, values in layers))[1]
         limits = (-largest if layer == "error" else 0, largest)
@@ -56,7 +59,9 @@ def maps_of(comparison: Comparison, layer: str, at: int | None, averaged: bool) 
         errors = result.rms if averaged else result.run_rms[0]
         rms = float(errors[np.searchsorted(result.checkpoints, result.snapshots[k])])
         title = (method.with_values(sweeps="converged") if method.unit == "sweep" else method).label
-        maps.append(Map(title, after(result, k), values, scale, limits, untouched, rms))
+        maps.append(
+            Map(title, after(result, k), values, scale, limits, untouched, 0.0 if rms < noise else rms)
+        )
     return maps
 
 

@@ -21,6 +21,8 @@ _CURVE_POINTS = 301
 _KEPT_NUMBERS = 2_500_000  # fewer snapshots are taken to keep a result to about this size
 _READ_NUMBERS = 20_000_000  # and to keep down the work of summing them over runs
 _MOST_SETTING_RUNS = 2_000_000
+_USUAL_WORK = 1_000_000_000  # in TD(0) steps: some seconds
+_FEWEST_RUNS = 5
 
 
 class Plot(NamedTuple):
@@ -42,6 +44,14 @@ def sweep_in_view(view: CompareScene) -> Sweep:
 
 
 def experiment_for(scene: Scene) -> Experiment:
+    """The default number of runs gives way in a world where it would take long. A chosen one does not."""
+    experiment = _as_asked(scene)
+    if experiment.runs != CompareScene().runs or (work := experiment.sampling_work()) <= _USUAL_WORK:
+        return experiment
+    return replace(experiment, runs=max(int(experiment.runs * _USUAL_WORK / work), _FEWEST_RUNS))
+
+
+def _as_asked(scene: Scene) -> Experiment:
     view, problem = scene.compare, build_problem(scene.world)
     methods = sweep_in_view(view).methods if view.view == "sweep" else view.methods
     if view.view == "bias":

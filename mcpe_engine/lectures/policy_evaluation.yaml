@@ -4,7 +4,7 @@ title: Policy evaluation in 80 minutes
 slides:
   - title: How good is this policy?
     caption: |-
-      V(s) is the return that we expect from state s. Today: three ways to find it.
+      V(s) is the return that we expect from state s. Today: how to find it.
 
       1. With a model: dynamic programming (15 minutes)
       2. From whole episodes: Monte Carlo (25 minutes)
@@ -17,9 +17,8 @@ slides:
     scene: {step: {episodes: "gamma = 0.5\nA,1,B,0,C,4", guess: true}}
 
   - title: Value is the expected return
-    caption: A return is one sample. Here are the exact values of a random policy that pays −1 a step until it reaches a corner.
-    episodes: 0
-    scene: {world: gridworld-4x4, step: {layer: exact}}
+    caption: A random policy pays −1 a step until it reaches an end. One return is a sample; the mean of many comes close to V(s).
+    scene: {page: compare, world: gridworld-4x4, compare: {view: maps, methods: [first-visit], episodes: 10000}}
 
   - title: With a model, back up each state
     caption: A backup averages over all that can happen next, using the values that we have so far. The dashed states are the ones read.
@@ -46,7 +45,7 @@ slides:
     scene: {world: random-walk, step: {method: first-visit, stride: episode, selected: C}}
 
   - title: Bias, variance and MSE
-    caption: MSE = variance + bias². First-visit is unbiased. Every-visit is biased at first, and consistent; either can have the lower MSE.
+    caption: MSE = variance + bias². First-visit is unbiased. Every-visit is biased, though less and less; either can have the lower MSE.
     scene:
       page: compare
       world: loop
@@ -73,7 +72,7 @@ slides:
     scene: {world: random-walk, seed: 3, step: {method: "constant-alpha:alpha=0.5,initial=0.5", beside: "td0:alpha=0.5,initial=0.5"}}
 
   - title: Which learns faster?
-    caption: Here TD(0) does, as is typical but not guaranteed. It is biased by its initial values, and its targets vary less.
+    caption: At these step sizes TD(0) does, as is typical but not guaranteed. It is biased by its initial values, and its targets vary less.
     scene:
       page: compare
       world: random-walk
@@ -89,7 +88,7 @@ slides:
     scene: {world: aima-4x3, seed: 1, step: {method: "td-lambda:lambda=0.8,alpha=0.5"}}
 
   - title: When states are not Markov
-    caption: X and Y look alike. Monte Carlo still finds V(A) = 1; TD(0) bootstraps from the blend of the two, and does not.
+    caption: A leads to X, which pays 1, and B to Y, which pays 0, but X and Y look alike. Monte Carlo still finds V(A) = 1; TD(0) bootstraps from the blend of the two, and does not.
     scene:
       page: compare
       world: aliased
@@ -112,8 +111,8 @@ slides:
     scene: {step: {method: batch-mc, beside: batch-td, episodes: "A,0,B,0\nB,1\nB,1\nB,1\nB,1\nB,1\nB,1\nB,0", stride: episode}}
 
   - title: Replay finds the fitted model's values
-    caption: Batch MC fits the returns seen, and says 0. Replayed TD(0) heads for 0.75, the certainty-equivalence answer.
-    episodes: 25
+    caption: Each press replays all eight episodes. TD(0) takes V(A) towards 0.75, the certainty-equivalence answer.
+    episodes: 15
     scene:
       step:
         method: "batch-td:replay=summed,alpha=0.2"
@@ -125,8 +124,8 @@ slides:
     caption: |-
       DP needs a model. It bootstraps, and works on tasks with no end.
 
-      Monte Carlo needs endings, but no model and no Markov states. First-visit MC is unbiased.
+      Monte Carlo needs endings, but no model and no Markov states. First-visit MC is unbiased, given a visit.
 
       TD(0) needs neither a model nor endings, and learns at every step. It is biased, and relies on Markov states.
 
-      Certainty equivalence gets the most from each episode, and pays for it with a linear solve.
+      If states are Markov, certainty equivalence gets the most from each episode, and pays for it with a linear solve.

@@ -56,7 +56,11 @@ class Scene(BaseModel):
     @property
     def shows_the_world(self) -> bool:
         """False on the pages that bring their own worlds or episodes."""
-        return self.page not in ("learn", "practice", "solve")
+        return self.page not in ("learn", "lecture", "practice", "solve")
+
+    @property
+    def shows_typed_episodes(self) -> bool:
+        return self.page == "step" and self.step.episodes is not None
 
     def out_of_sight(self) -> set[str]:
         """What this page does not show, which a link leaves out."""
@@ -64,7 +68,10 @@ class Scene(BaseModel):
 
     def showing(self, other: "Scene") -> Self:
         """Exactly what `other` shows, with this scene's work on the other pages kept."""
-        hidden = other.out_of_sight() - other.model_fields_set
+        # Typed episodes need no world, seed or horizon.
+        hidden = other.out_of_sight() | (
+            {"world", "seed", "horizon"} if other.shows_typed_episodes else set()
+        )
         return self.changed(**{name: value for name, value in other if name not in hidden})
 
 

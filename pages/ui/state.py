@@ -32,8 +32,16 @@ def update_scene(**fields: Any) -> None:
 
 def open_scene(new: Scene) -> None:
     """Show `new` on its page, keeping a way back. Call it after a button, not in a callback."""
-    workspace().replace(scene().showing(new))
+    take_in(new)
     st.switch_page(script_of(new.page))
+
+
+def take_in(new: Scene) -> None:
+    """Move on to what `new` shows. The user's world and their work on other pages are kept."""
+    before, after = scene(), scene().showing(new)
+    if not isinstance(before.world, str) and before.world != after.world:
+        st.toast("Your own world is kept. Click the world's name, top right, to go back.", duration="long")
+    workspace().replace(after)
 
 
 def revision() -> int:

@@ -6,8 +6,6 @@ from mcpe_engine.scenes import links
 from mcpe_engine.scenes.scene import Scene
 from tests.browser.serving import settle
 
-CLICK_MS = 150  # as long as a finger takes; the player sends its cursor while the button is down
-
 
 def open_step(page, server, world="gridworld-4x4", seed=0, **step):
     scene = Scene().changed(world=world, seed=seed, step=step)

@@ -2,6 +2,8 @@
 
 import csv
 
+import numpy as np
+from PIL import Image
 from playwright.sync_api import expect
 
 from mcpe_engine.scenes import links
@@ -54,15 +56,15 @@ def test_a_chart_and_its_data_download(page, server, tmp_path):
     expect(page.locator(".legendtext")).to_have_text("TD(0), α = 0.1, V₀ = 0.5")
 
 
-def test_maps_download_as_a_page_in_which_names_stay_text(page, server, tmp_path):
+def test_maps_download_as_a_picture_whatever_the_names(page, server):
     name = "</script><img src=x onerror=alert(1)>"
     rows = [{"from": name, "to": "End", "p": 1, "reward": 7.25}]
     open_compare(page, server, {"start": name, "terminal": ["End"], "transitions": rows})
     page.get_by_text("Table and downloads").click()
-    download(page, "Chart (HTML)").save_as(tmp_path / "maps.html")
-    page.goto((tmp_path / "maps.html").as_uri())
-    expect(page.locator("figcaption")).to_have_count(4)
-    expect(page.locator("figure").first).to_contain_text("7.25")
+    picture = Image.open(download(page, "Picture (PNG)").path()).convert("RGB")
+    # The one state has the highest value, so in the exact map it is the top colour of the scale.
+    exact_map = np.asarray(picture)[:, : picture.width // 4]
+    assert (exact_map == (0xFD, 0xE7, 0x25)).all(axis=2).sum() > 5000
     expect(page.locator("img")).to_have_count(0)
 
 

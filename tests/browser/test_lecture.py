@@ -5,7 +5,7 @@ from mcpe_engine.scenes import links
 from mcpe_engine.scenes.scene import Scene
 from pages.ui.step.offline import offline_copy
 from tests.browser.serving import settle
-from tests.browser.stepping import CLICK_MS, expect_at, open_step, press
+from tests.browser.stepping import expect_at, open_step, press
 
 MARKUP = "</script><img src=picture.png>"
 CHART = Scene().changed(
@@ -42,7 +42,7 @@ def test_a_saved_lecture_opens_is_presented_by_clicker_and_is_exported(page, ser
     page.get_by_role("button", name="Present").click()
     click_through(page, page)
     press(page, "f")
-    page.get_by_role("button", name="Offline copy").click(delay=CLICK_MS)
+    page.get_by_role("button", name="Offline copy").click()
     with page.expect_download() as download:
         page.get_by_role("button", name="Download").click()
     assert download.value.path().read_text(encoding="utf-8") == offline_copy(LECTURE).html
@@ -66,12 +66,12 @@ def test_an_offline_lecture_works_from_disk_and_in_a_frame_with_no_request(new_p
 def test_what_is_on_step_goes_into_a_lecture_and_an_offline_copy(page, server, tmp_path):
     open_step(page, server, world="random-walk", episode=2)
     press(page, "ArrowRight", 2)
-    page.get_by_role("button", name="Add to lecture").click(delay=CLICK_MS)
+    page.get_by_role("button", name="Add to lecture").click()
     page.get_by_role("textbox", name="Caption").fill("Two steps in")
     page.get_by_role("button", name="Add", exact=True).click()
     page.wait_for_function("() => localStorage.getItem('mcpe:lecture.own')")
     settle(page)
-    page.get_by_role("button", name="Offline copy").click(delay=CLICK_MS)
+    page.get_by_role("button", name="Offline copy").click()
     with page.expect_download() as download:
         page.get_by_role("dialog").get_by_role("button", name="Download").click()
     download.value.save_as(tmp_path / "scene.html")
@@ -80,7 +80,7 @@ def test_what_is_on_step_goes_into_a_lecture_and_an_offline_copy(page, server, t
     expect(page.locator(".pl-caption")).to_have_text("Two steps in")
     expect_at(page, 2, 2)
     press(page, "PageDown")
-    page.get_by_role("button", name="Share").click(delay=CLICK_MS)
+    page.get_by_role("button", name="Share").click()
     with page.expect_download() as download:
         page.get_by_role("button", name="Save as a file").click()
     shared = links.from_file(Scene, download.value.path().read_bytes())
@@ -93,3 +93,15 @@ def test_what_is_on_step_goes_into_a_lecture_and_an_offline_copy(page, server, t
     expect(page.locator(".pl-warning")).to_contain_text("goes no further")
     page.locator('.pl-map [data-state="2"]').click()
     expect(page.locator(".pl-past tbody tr")).to_have_count(12)
+
+
+def test_the_scenes_on_either_side_are_ready_without_the_server(page, server):
+    page.goto(f"{server}/lecture")
+    page.get_by_label("Scene", exact=True).select_option(label="6. No model? Average the returns")
+    page.locator('.pl[data-prepared="6"]').wait_for()
+    page.evaluate("() => { WebSocket.prototype.send = () => {}; }")
+    press(page, "n")
+    expect_at(page, 0, 6)
+    press(page, "PageUp")  # one click back undoes one too many, though this scene opens on a number to guess
+    expect(page.locator(".pl h2")).to_have_text("No model? Average the returns")
+    expect_at(page, 0, 0)

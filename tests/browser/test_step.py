@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 from mcpe_engine.episodes.sampler import sample_episodes
 from mcpe_engine.problems.loading import build_problem
 from tests.browser.serving import settle
-from tests.browser.stepping import CLICK_MS, expect_at, open_step, press
+from tests.browser.stepping import expect_at, open_step, press
 
 OVERFLOW = """() => { const main = document.querySelector('[data-testid="stMain"]');
   return [main.scrollWidth - main.clientWidth, main.scrollHeight - main.clientHeight]; }"""
@@ -122,8 +122,25 @@ def test_a_phone_steps_by_touch_without_scrolling_sideways(new_page, server):
 def test_the_notation_switch_keeps_the_place_and_the_keys(page, server):
     open_step(page, server, episodes="A,1,B,2")
     press(page, "ArrowRight", 3)
-    page.locator(".st-key-scene-notation button").last.click(delay=CLICK_MS)
+    page.locator(".st-key-scene-notation button").last.click()
     expect(page.locator(".pl-equations")).to_contain_text("G1 = R2")
     settle(page)
     press(page, "ArrowRight")
     expect_at(page, 0, 4)
+
+
+def test_a_click_in_the_same_instant_as_a_step_is_not_lost_and_sees_that_step(page, server):
+    open_step(page, server, episodes="A,1,B,2")
+    page.get_by_role("button", name="Add to lecture").evaluate("""(button) => {
+        document.body.dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowRight", bubbles: true }));
+        button.focus();
+        button.click(); }""")
+    page.get_by_role("button", name="Add", exact=True).click()
+    page.wait_for_function("""() => /"frame":1,/.test(localStorage.getItem("mcpe:lecture.own"))""")
+
+
+def test_the_header_names_no_world_over_typed_episodes_and_leads_back_to_one(page, server):
+    open_step(page, server, episodes="A,1,B,2")
+    page.get_by_role("button", name="Typed episodes").click()
+    page.get_by_role("button", name="4×4 gridworld").click()
+    expect(page.locator(".pl-of-grid")).to_be_visible()

@@ -122,3 +122,18 @@ def test_the_guess_at_dps_work_is_near_the_sweeps_that_it_takes():
         guessed = Experiment(world, ("dp",))
         sweeps = guessed.run().methods["dp"].checkpoints[-1]
         assert 1 / 3 < guessed.work() / Experiment(world, (f"dp:sweeps={sweeps}",)).work() < 3
+
+
+def test_the_default_runs_give_way_in_a_large_world_and_chosen_ones_do_not():
+    rows = ["S" + "." * 29, *["." * 30] * 28, "." * 29 + "G"]
+    world = {"grid": "\n".join(rows), "cells": {"G": {"terminal": True}}, "step_reward": -1}
+    scene = Scene().changed(world=world, compare={"view": "sweep"})
+    assert 1 < experiment_for(scene).runs < 200 and experiment_for(scene).work() <= 1e9
+    assert experiment_for(scene.changed(compare={"runs": 199})).runs == 199
+    assert experiment_for(scene.changed(world="random-walk")).runs == 200
+
+
+def test_dp_s_rounding_is_not_mapped_as_an_error():
+    comparison = experiment_for(Scene().changed(compare={"methods": ["dp"]})).run()
+    _, converged = maps_of(comparison, "error", None, False)
+    assert converged.rms == 0 and not converged.values.any()

@@ -67,6 +67,8 @@ def results_of(title):
 
 
 def test_the_ready_lecture_s_charts_show_what_their_captions_say():
+    (mean_of_returns,) = results_of("Value is the expected return")
+    assert mean_of_returns.rms[-1] < 1  # a return's spread is about 18, and each state has over 3,000
     td, monte_carlo = results_of("Which learns faster")
     assert td.rms[-1] < monte_carlo.rms[-1]
     average, forgetful = results_of("When the world changes")

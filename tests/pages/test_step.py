@@ -70,3 +70,10 @@ def test_an_offline_copy_carries_plotly_only_with_a_chart():
 
     assert "plotly.js v" not in copy_of()
     assert "plotly.js v" in copy_of(page="compare", compare={"view": "curves", "runs": 2, "episodes": 5})
+
+
+def test_runs_are_numbered_from_1_as_on_compare(open_page):
+    app = open_page("step")
+    assert app.number_input("step.run").value == 1
+    app.number_input("step.run").set_value(3).run()
+    assert app.session_state.workspace.scene.step.run == 2

@@ -108,6 +108,15 @@ def test_a_scene_from_elsewhere_leaves_the_other_pages_alone():
     mine = Scene().changed(solve={"text": "X,1"}, step={"method": "every-visit"}, seed=3)
     shown = mine.showing(Scene(page="step", world="cliff"))
     assert (shown.solve, shown.step, shown.seed) == (mine.solve, Scene().step, 0)
+    # A checked copy, a saved lecture and a textbook figure name every section, and still change only one.
+    shown = mine.showing(Scene().changed(page="compare"))
+    assert (shown.solve, shown.step) == (mine.solve, mine.step)
+
+
+def test_typed_episodes_from_elsewhere_leave_the_world_and_the_seed():
+    mine = Scene(world=painted("maze"), seed=3)
+    shown = mine.showing(Scene().changed(step={"episodes": "A,1"}))
+    assert (shown.world, shown.seed, shown.step.episodes) == (mine.world, 3, "A,1")
 
 
 @pytest.mark.parametrize("page", ["learn", "practice", "solve"])

@@ -55,6 +55,8 @@ def curves_chart(
             lines.append(_exact_line(each, exact_lines))
             exact_lines += 1
     x, y = _across(series, x_title, log_x), axis(y_title, log=log_y, limits=y_range)
+    if log_y:
+        y |= _log_ticks(y_range or np.concatenate([[], *(each.y for each in series)]))
     if not log_y and not y_range and all(np.all(np.nan_to_num(each.y) >= 0) for each in series):
         y["rangemode"] = "tozero"
     drawn = figure([*bands, *lines], x, y, **upright_lines(marks, log_x=log_x))
@@ -185,6 +187,14 @@ def bars_chart(
 
 def _is_named(each: Series) -> bool:
     return np.asarray(each.x).dtype.kind not in "iuf"
+
+
+def _log_ticks(heights: Any) -> dict[str, Any]:
+    """Plotly would label every digit of every decade, which a short chart has no room for."""
+    heights = np.asarray(heights, float)
+    heights = heights[np.isfinite(heights) & (heights > 0)]
+    decades = float(np.ptp(np.log10(heights))) if heights.size else 0
+    return {} if decades < 0.7 else {"dtick": "D2" if decades < 2 else int(np.ceil(decades / 6))}
 
 
 def _across(series: Sequence[Series], title: str, log: bool = False) -> dict[str, Any]:

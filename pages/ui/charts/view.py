@@ -40,7 +40,7 @@ def show_chart(chart: Chart, *, key: str, height: int = 360, titled: bool = True
             file_stem=chart.file_stem,
             title=chart.title,
             page=chart.as_html,
-            hint="The camera on the chart saves a picture.",
+            picture=lambda: st.caption("The camera on the chart saves a picture.", width="content"),
         )
     for point in event.selection.points if runs else ():
         if point.get("curve_number") in runs:
@@ -56,7 +56,7 @@ def show_table(
     file_stem: str,
     title: str,
     page: Callable[[], str] | None = None,
-    hint: str = "",
+    picture: Callable[[], object] | None = None,
 ) -> None:
     """A header and rows, which are not worked out until the reader opens them."""
     drawer = st.expander("Table and downloads", key=f"{key}.table", on_change="rerun", type="compact")
@@ -78,8 +78,8 @@ def show_table(
                     on_click="ignore",
                     icon=":material/download:",
                 )
-            if hint:
-                st.caption(hint, width="content")
+            if picture:
+                picture()
         # The table has an export button of its own, which does not guard against formulas.
         columns = {safe_cell(name): [_guarded(row[i]) for row in rows] for i, name in enumerate(header)}
         st.dataframe(

@@ -8,12 +8,13 @@ from mcpe_engine.episodes.sampler import MOST_MEAN_LENGTH
 from mcpe_engine.errors import InputError
 from mcpe_engine.estimators.catalogue import CATALOGUE
 from mcpe_engine.estimators.methods import parse_method
-from mcpe_engine.experiments.figures import FIGURES, Figure, figure_named
+from mcpe_engine.experiments.figures import FIGURES, figure_named
 from mcpe_engine.experiments.sweeps import SWEEPABLE
 from mcpe_engine.scenes.compare import MOST_EPISODES, MOST_METHODS, MOST_RUNS
 from pages.ui import state
 from pages.ui.compare.variations import variations_button
 from pages.ui.components import bundle
+from pages.ui.handover import open_example
 from pages.ui.methods import method_picker
 from pages.ui.text import input_errors
 
@@ -26,7 +27,7 @@ def open_linked_figure() -> None:
     """`/compare?figure=figure-7.2` opens that figure."""
     if name := st.query_params.pop(_FIGURE_PARAMETER, None):
         with input_errors():
-            _open(figure_named(name))
+            open_example(figure_named(name).scene)
 
 
 def figure_buttons() -> None:
@@ -35,11 +36,7 @@ def figure_buttons() -> None:
         for name, figure in FIGURES.items():
             label = figure.title.replace("Figure", "Fig.").replace("Example", "Ex.")
             if st.button(label, key=f"compare.{name}", size="small"):
-                _open(figure)
-
-
-def _open(figure: Figure) -> None:
-    state.open_scene(figure.scene.changed(notation=state.scene().notation))
+                open_example(figure.scene)
 
 
 def experiment_row() -> None:

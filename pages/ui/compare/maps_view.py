@@ -11,10 +11,13 @@ from mcpe_engine.scenes.scene import Scene
 from pages.ui import state
 from pages.ui.charts.view import show_table
 from pages.ui.compare import widgets
-from pages.ui.compare.maps import maps_page, maps_table, scene_maps
+from pages.ui.compare.maps import as_shown, maps_table, scene_maps
+from pages.ui.components import component
 from pages.ui.text import plain
+from pages.ui.world.files import WORLD_FILES
 from pages.ui.world.view import show_world
 
+_picture_button = component("mcpe_maps_picture", *WORLD_FILES, "compare/picture.js", "compare/picture.css")
 _RUNS: dict[Any, str] = {False: "First run", True: "Mean of runs"}
 _LAYERS: dict[Any, str] = {"value": "Value", "error": "Error", "visits": "Visits"}
 
@@ -51,12 +54,17 @@ def show(scene: Scene) -> None:
                 label=each.title,
             )
     layer = _LAYERS[view.layer]
+    stem = f"{layer.lower()}-maps"
     show_table(
         lambda: maps_table(picture, maps),
         key="compare.maps",
-        file_stem=f"{layer.lower()}-maps",
+        file_stem=stem,
         title=f"{layer} by state",
-        page=lambda: maps_page(picture, maps),
+        picture=lambda: _picture_button(
+            key="compare-picture",
+            data={"drawing": picture, "maps": list(map(as_shown, maps)), "name": f"{stem}.png"},
+            width="content",
+        ),
     )
     notes = {
         "error": ["Error is the estimate less the exact value."],

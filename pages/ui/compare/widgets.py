@@ -47,7 +47,13 @@ def control_row() -> Any:
 def result_of(scene: Scene) -> Comparison | None:
     """The scene's comparison, below the reason for any method that is missing from it."""
     with st.container():
-        comparison = run_experiment(experiment_for(scene), key="compare")
+        experiment = experiment_for(scene)
+        if 1 < experiment.runs < scene.compare.runs:
+            st.caption(
+                f"{scene.compare.runs} runs would take long in this world, so these are {experiment.runs}. "
+                "Any other number that you set is run in full."
+            )
+        comparison = run_experiment(experiment, key="compare")
         for reason in dict.fromkeys(comparison.refused.values() if comparison else ()):
             st.info(plain(reason), icon=":material/info:")
     return comparison
@@ -56,7 +62,7 @@ def result_of(scene: Scene) -> Comparison | None:
 def show_notes(comparison: Comparison, *more: str) -> None:
     notes = [note for note in (*more, *comparison.notes) if note not in comparison.refused.values()]
     if notes:
-        st.caption(plain(" ".join(notes)))
+        st.caption("  \n".join(map(plain, notes)))
 
 
 def state_box(scene: Scene, *, allow_all: bool) -> str | None:

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from mcpe_engine.lectures.model import MOST_TITLE_CHARACTERS, Lecture, Slide
-from pages.ui import state
+from pages.ui.handover import open_example
 from pages.ui.lecture import keeping
 from pages.ui.lecture.adding import slide_fields
 from pages.ui.text import input_errors, plain
@@ -26,7 +26,7 @@ def show_outline(lecture: Lecture, own: bool) -> None:
                 width="stretch",
             )
             if slide.scene and st.button(f"Open in {slide.scene.page.title()}", key=f"lecture.open.{index}"):
-                state.open_scene(slide.scene.model_copy(update={"notation": state.scene().notation}))
+                open_example(slide.scene)
             if own:
                 _show_buttons(lecture, index)
 

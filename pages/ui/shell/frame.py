@@ -54,10 +54,7 @@ def _open_link() -> bool:
         return False
     work = storage.workspace()
     before = work.scene
-    after = before.showing(linked)
-    if not isinstance(before.world, str) and before.world != after.world:
-        st.toast("Your own world is kept. Click the world's name, top right, to go back.", duration="long")
-    work.replace(after)
+    state.take_in(linked)
     if linked.page != before.page:
         others = {key: text for key, text in st.query_params.items() if key != state.SCENE_PARAMETER}
         st.switch_page(state.script_of(linked.page), query_params=others)

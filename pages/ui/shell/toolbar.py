@@ -15,7 +15,9 @@ def show_toolbar() -> None:
     with st.container(key="mcpe-toolbar", horizontal=True, vertical_alignment="center", gap="xsmall"):
         if state.scene().shows_the_world:
             st.button(
-                plain(world_name(state.scene().world)),
+                "Typed episodes"
+                if state.scene().shows_typed_episodes
+                else plain(world_name(state.scene().world)),
                 key="mcpe-world",
                 icon=":material/expand_more:",
                 icon_position="right",

@@ -23,8 +23,11 @@ def worlds_dialog() -> None:
             st.switch_page(state.script_of("build"))
         before = work.scene_before()
         if before is not None and st.button("Back to what you had before", icon=":material/undo:"):
-            state.open_scene(before)
+            work.replace(before)
+            st.switch_page(state.script_of(before.page))
     own = [world for world in work.earlier_worlds() if world != work.scene.world]
+    if work.scene.shows_typed_episodes and not isinstance(work.scene.world, str):
+        own.insert(0, work.scene.world)
     if own:
         st.subheader("Your earlier worlds", anchor=False)
     for place, world in enumerate(own, 1):
@@ -46,7 +49,9 @@ def _summary(world: ProblemSpec) -> str:
 def _offer(world: World, title: str, description: str, key: str) -> None:
     button, words = st.columns([2, 3], vertical_alignment="center")
     words.caption(plain(description))
-    current = world == state.scene().world
+    scene = state.scene()
+    current = world == scene.world and not scene.shows_typed_episodes
     if button.button(plain(title), key=f"world-{key}", width="stretch", disabled=current):
-        workspace().replace(state.scene().changed(world=world))
+        step = {"step": scene.step.for_another_world()} if scene.shows_typed_episodes else {}
+        workspace().replace(scene.changed(world=world, **step))
         st.rerun()

@@ -1,11 +1,17 @@
 // The line to the engine. It carries one request at a time, and the cursor whenever that comes to rest.
+//
+// Streamlit merges what is sent at about the same moment, and would then rerun only the player's fragment,
+// so that a click on one of its own widgets came to nothing. Messages and such clicks are kept apart here.
 
 const REST_MS = 400;
 const ASK_AGAIN_MS = 10000;
+const LONGEST_HOLD_MS = 1000;
+const AFTER_A_CLICK_MS = 100;
 
 export class Channel {
   constructor() {
-    Object.assign(this, { asked: [], name: Math.random().toString(36).slice(2), count: 0, place: {} });
+    const name = Math.random().toString(36).slice(2);
+    Object.assign(this, { name, asked: [], held: [], count: 0, place: {}, quietUntil: 0 });
   }
 
   // A new key is another scene: what was asked about the last one no longer matters.
@@ -13,19 +19,27 @@ export class Channel {
     const dropped = this.asked.splice(0);
     Object.assign(this, { key, place: {}, unsent: false });
     clearTimeout(this.timer);
+    this.release();
     for (const { resolve } of dropped.filter(({ request }) => request.kind === "steer")) {
       resolve();
       if (key) this.sendIn(REST_MS); // the server must not be left holding a request that changes things
     }
   }
 
+  // What is asked for `ahead` of need waits behind all else.
   ask(slide, request) {
-    // A scene that has been left, perhaps for taking long, must not hold up the next.
-    if (request.kind === "open") this.asked = [];
     return new Promise((resolve, reject) => {
-      this.asked.push({ id: `${this.name}-${++this.count}`, slide, request, resolve, reject });
-      if (this.asked.length === 1) this.send();
+      const entry = { id: `${this.name}-${++this.count}`, slide, request, resolve, reject };
+      const before = request.ahead ? -1 : this.asked.findIndex((each) => each.request.ahead);
+      this.asked.splice(before < 0 ? this.asked.length : before, 0, entry);
+      if (this.asked[0] === entry) this.send();
     });
+  }
+
+  // A scene that has been left, perhaps for taking long, must not hold up the next.
+  forgetScenes() {
+    this.asked = this.asked.filter(({ request }) => request.kind === "plotly");
+    if (this.asked.length) this.sendIn(0);
   }
 
   rest(slide, cursor) {
@@ -37,11 +51,27 @@ export class Channel {
     if (this.unsent) this.send();
   }
 
+  // True if a click elsewhere must wait until the server has the cursor. `repeat` is then called to make it.
+  holds(repeat) {
+    this.flush();
+    if (this.unheard) {
+      if (this.held.push(repeat) === 1) this.holding = setTimeout(() => this.release(), LONGEST_HOLD_MS);
+    } else this.quietUntil = performance.now() + AFTER_A_CLICK_MS;
+    return Boolean(this.unheard);
+  }
+
+  release() {
+    this.unheard = null;
+    clearTimeout(this.holding);
+    for (const repeat of this.held.splice(0)) repeat();
+  }
+
   send() {
+    if (this.held.length || performance.now() < this.quietUntil) return this.sendIn(AFTER_A_CLICK_MS);
     const [first] = this.asked;
     const ask = first ? { id: first.id, slide: first.slide, ...first.request } : null;
-    this.unsent = false;
-    this.post(structuredClone({ key: this.key, ...this.place, ask, count: ++this.count }));
+    Object.assign(this, { unsent: false, unheard: ++this.count });
+    this.post(structuredClone({ key: this.key, ...this.place, ask, count: this.count }));
     clearTimeout(this.timer);
     if (first) this.sendIn(ASK_AGAIN_MS);
   }
@@ -51,7 +81,8 @@ export class Channel {
     this.timer = setTimeout(() => this.send(), milliseconds);
   }
 
-  hear(reply) {
+  hear({ heard, reply }) {
+    if (heard === this.unheard) this.release();
     if (!reply || reply.id !== this.asked[0]?.id) return;
     const { resolve, reject } = this.asked.shift();
     clearTimeout(this.timer);

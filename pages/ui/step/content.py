@@ -32,20 +32,11 @@ def figures(scene: Scene, progress: Callable[[float], None] | None = None) -> di
     """A Compare scene's charts and maps. Step alone has no need of these modules, so they load here."""
     from mcpe_engine.experiments.views import experiment_for
     from pages.ui.compare.charts import scene_charts
-    from pages.ui.compare.maps import scene_maps
+    from pages.ui.compare.maps import as_shown, scene_maps
     from pages.ui.work import BUDGET
-    from pages.ui.world.view import json_values
 
     comparison = experiment_for(scene).run(progress, BUDGET)
-    maps = [
-        {
-            "title": f"{each.title} · {each.detail}",
-            "values": json_values(each.values),
-            "scale": dict(zip(("kind", "low", "high"), (each.scale, *json_values(each.limits)), strict=True)),
-            "untouched": None if each.untouched is None else each.untouched.tolist(),
-        }
-        for each in scene_maps(scene, comparison)
-    ]
+    maps = [as_shown(each) for each in scene_maps(scene, comparison)]
     charts = [
         {
             "title": chart.title,

@@ -7,7 +7,8 @@ import { box, button, chooser, iconButton, write } from "./parts.js";
 import { SteppedView } from "./stepped.js";
 
 export class Deck {
-  // `source` has open(slide), plotly() and rest(slide, cursor); with an engine, ask and steer too.
+  // `source` has open(slide), plotly() and rest(slide, cursor); with an engine, ask, steer,
+  // prepare(slide) and leave() too.
   constructor(parent, source) {
     Object.assign(this, { source, waiting: [], ending: new AbortController(), presenting: false });
     this.root = htmlPart(parent, "section", { class: "pl", "aria-label": "Player" });
@@ -32,7 +33,7 @@ export class Deck {
 
   // `contents` has slides [{title, caption, rounds}], lecture, colours and the slide to start on.
   load(contents) {
-    Object.assign(this, { contents, left: new Map() });
+    Object.assign(this, { contents, left: new Map(), ready: new Map() });
     this.top.replaceChildren();
     if (contents.lecture) {
       this.heading = htmlPart(this.top, "h2");
@@ -55,6 +56,7 @@ export class Deck {
     Object.assign(this, { index, loading: ticket });
     this.view?.destroy();
     this.view = null;
+    source.leave?.();
     this.root.dataset.slide = index;
     this.root.classList.toggle("pl-words", slide.words);
     write(this.caption, slide.caption);
@@ -67,11 +69,13 @@ export class Deck {
     }
     const warn = (text) => write(this.warning, text);
     warn("");
-    this.stage.classList.add("pl-loading");
-    const content = slide.words ? {} : await source.open(index).catch((error) => ({ error: error.message }));
+    this.stage.setAttribute("aria-busy", true);
+    const open = () => source.open(index).catch((error) => ({ error: error.message }));
+    const content = await (slide.words ? {} : (this.ready.get(index) ?? open()));
     if (this.loading !== ticket) return;
     this.loading = null;
-    this.stage.classList.remove("pl-loading");
+    this.stage.setAttribute("aria-busy", false);
+    if (!content.error) this.ready.set(index, content);
     if (content.error) warn(content.error);
     else if (content.overview) {
       let announce = !lecture; // a lecture's caption is what is said as its scene opens
@@ -91,7 +95,21 @@ export class Deck {
       if (!lecture) this.view.tools.append(this.presenter);
     } else if (!slide.words)
       this.view = new FiguresView(this.stage, content, { plotly: source.plotly, warn });
+    if (turned || this.presenting) this.prepareNext();
     for (const [key, press] of this.waiting.splice(0)) this.key(key, press);
+  }
+
+  // The scenes on either side are kept ready, so that the room does not watch a blank screen.
+  async prepareNext() {
+    const { ready, source } = this;
+    const next = this.index + 1;
+    for (const index of ready.keys()) if (Math.abs(index - this.index) > 1) ready.delete(index);
+    if (!source.prepare || ready.has(next) || this.contents.slides[next]?.words !== false) return;
+    const content = await source.prepare(next).catch(() => null); // its error is shown when its turn comes
+    if (!content) return;
+    ready.set(next, content);
+    this.root.dataset.prepared = next;
+    if (content.charts?.length) source.plotly();
   }
 
   // `takeRest` hands over the presses still queued in the scene that is left.
@@ -100,7 +118,7 @@ export class Deck {
     if (!this.contents.slides[index]) return;
     // One click too many is undone by one click back: the scene is found where it was left.
     const left = by < 0 && this.left.get(index);
-    this.left.set(this.index, this.view?.stepper?.cursor);
+    if (this.view) this.left.set(this.index, this.view.stepper?.cursor);
     const presses = [...(left ? [{ to: [left.episode, left.frame] }] : []), ...takeRest()];
     this.waiting.push(...presses.map((press) => ["", press]));
     this.show(index);
@@ -113,7 +131,8 @@ export class Deck {
     else if (turn) {
       this.waiting = [];
       this.turn(turn);
-    } else if (this.loading && press) this.waiting.push([key, press]);
+    } else if (this.loading && press?.by < 0 && !this.waiting.length && this.contents.lecture) this.turn(-1);
+    else if (this.loading && press) this.waiting.push([key, press]);
     else if (key !== "Tab" && this.view?.key?.(key)) return true;
     else if (!press) return false;
     else if (this.view?.press) this.view.press(press);
@@ -130,6 +149,7 @@ export class Deck {
     if (presenting) this.root.requestFullscreen?.().catch(() => {});
     else if (document.fullscreenElement) document.exitFullscreen();
     if (presenting) document.activeElement?.blur();
+    if (presenting && !this.loading) this.prepareNext();
     this.fit();
   }
 

@@ -16,8 +16,11 @@ export class FiguresView {
       htmlPart(head, "strong", {}, title);
       return { head, holder: box(made, "pl-world") };
     };
-    this.worlds = maps.map(({ title, ...shown }) => {
-      const world = createWorld(figure(title).holder, drawing, { label: title, table: true });
+    this.worlds = maps.map(({ title, detail, ...shown }) => {
+      const world = createWorld(figure(`${title} · ${detail}`).holder, drawing, {
+        label: title,
+        table: true,
+      });
       world.update(shown);
       return world;
     });
@@ -51,7 +54,13 @@ export class FiguresView {
         const layout = { ...chart.figure.layout, ...size, font, paper_bgcolor: clear, plot_bgcolor: clear };
         for (const axis of ["xaxis", "yaxis"])
           layout[axis] = { gridcolor: "#8884", automargin: true, ...layout[axis] };
-        plotly.react(holder, chart.figure.data, layout, { displayModeBar: false });
+        // Lines grow with the type, for the back row.
+        const thicker = ({ line, ...trace }) => ({
+          ...trace,
+          line: { ...line, width: ((line?.width ?? 2) * font.size) / 12 },
+        });
+        const data = chart.figure.data.map((trace) => (trace.line ? thicker(trace) : trace));
+        plotly.react(holder, data, layout, { displayModeBar: false });
       }
     };
     this.resizes = new ResizeObserver(() => requestAnimationFrame(() => this.root.isConnected && draw()));

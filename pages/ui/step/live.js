@@ -7,7 +7,7 @@ import { Deck } from "./deck.js";
 async function fetchPlotly(channel) {
   if (!window.mcpePlotly) {
     const script = document.createElement("script");
-    script.textContent = await channel.ask(0, { kind: "plotly" });
+    script.textContent = await channel.ask(0, { kind: "plotly", ahead: true });
     const theirs = window.Plotly;
     document.head.append(script);
     script.remove();
@@ -25,13 +25,17 @@ function mountPlayer(parent) {
       player.opening = null;
       return opening ? JSON.parse(opening) : channel.ask(slide, { kind: "open" });
     },
+    prepare: (slide) => channel.ask(slide, { kind: "open", ahead: true }),
+    leave: () => channel.forgetScenes(),
     ask: (slide, request) => channel.ask(slide, request),
     steer: (slide, steered) => channel.ask(slide, { kind: "steer", steered }),
     rest: (slide, cursor) => channel.rest(slide, cursor),
-    plotly: () => fetchPlotly(channel),
+    plotly: () => {
+      player.plotly ??= fetchPlotly(channel);
+      return player.plotly;
+    },
   });
   // Share and the other pages read the cursor from the server, so it is sent as the user turns to them.
-  // That must be well before their click: Streamlit would merge the two, and rerun only the player.
   const leaving = ({ type, target }) => {
     if (player.deck.root.contains(target)) return;
     const playing = player.deck.view?.stepper?.playing;
@@ -39,9 +43,16 @@ function mountPlayer(parent) {
     if (playing) player.deck.view.stepper.play(false);
     channel.flush();
   };
-  for (const type of ["pointerover", "pointerdown", "focusin"]) {
-    document.addEventListener(type, leaving, { capture: true, signal: player.deck.ending.signal });
-  }
+  const clicked = (event) => {
+    if (event.composedPath().includes(player.deck.root)) return;
+    if (!channel.holds(() => event.target.dispatchEvent(new PointerEvent("click", event)))) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  };
+  const options = { capture: true, signal: player.deck.ending.signal };
+  for (const type of ["pointerover", "pointerdown", "focusin"])
+    document.addEventListener(type, leaving, options);
+  window.addEventListener("click", clicked, options);
   return player;
 }
 
@@ -50,10 +61,10 @@ export default function livePlayer({ parentElement, data, setStateValue }) {
   const player = parentElement.mcpePlayer;
   const { channel, deck } = player;
   channel.post = (message) => setStateValue("message", message);
-  if (channel.key === data.key) channel.hear(data.reply);
+  if (channel.key === data.key) channel.hear(data);
   else {
     channel.restart(data.key);
-    player.opening = data.opening;
+    Object.assign(player, { opening: data.opening, plotly: null });
     const moves = data.autoplay && !matchMedia("(prefers-reduced-motion: reduce)").matches;
     deck.load(data.contents).then(() => moves && deck.view?.stepper.play(true));
   }

@@ -70,7 +70,7 @@ export class Panel {
     const values = { kind: "value", low: scale.low, high: scale.high };
     const plain = { untouched: null, arrows: null, missing: "no data" };
     if (name === "exact" && exact)
-      return { ...plain, title: "exact values", values: exact, scale: values, missing: "no finite value" };
+      return { ...plain, title: "Exact values", values: exact, scale: values, missing: "no finite value" };
     if (name === "error" && exact)
       return {
         ...plain,
@@ -118,7 +118,8 @@ export class Panel {
       sources: said.sources,
       texts: asked && said.entry && layer.values !== exact ? { [lit]: "?" } : null,
     };
-    write(this.map.title, `${label} · ${refused ? "no estimate" : title}`);
+    const own = `${label} · ${refused ? "no estimate" : title}`;
+    write(this.map.title, exact && layer.values === exact ? title : own);
     const readsOld = this.companion && this.side.companion === "V_old";
     this.map.world.update({ ...layer, ...marks, ...(readsOld && { sources: null }) });
     const second = this.companion && this.layerOf(this.side.companion, tables);

@@ -26,6 +26,7 @@ class Message(BaseModel):
     """The browser's side of the channel."""
 
     key: str = ""
+    count: int = 0
     slide: int | None = None
     cursor: dict[str, Any] | None = None
     ask: dict[str, Any] | None = None
@@ -53,7 +54,7 @@ class Player:
             "contents": content.contents(self.slides, lecture=self.lecture, first=self.first),
         }
         if message.key == self.key:
-            data["reply"] = message.ask and self._reply(message.ask)
+            data |= {"heard": message.count, "reply": message.ask and self._reply(message.ask)}
         elif not self.lecture and (scene := self.slides[0].scene):
             data |= {"opening": opening(scene), "autoplay": autoplay}
         with place:
@@ -81,7 +82,7 @@ class Player:
         scene = self.slides[ask["slide"]].scene
         assert scene is not None
         if scene.page == "compare":
-            return _figures(scene)
+            return _figures(scene, ahead=bool(ask.get("ahead")))
         if ask["kind"] == "open":
             return opening(scene)
         if ask["kind"] == "steer":
@@ -104,13 +105,16 @@ def _with_steered(scene: Scene, made: Steered) -> Scene:
     return scene.changed(step={"steered": steered, "episode": made.episode, "frame": 0})
 
 
-def _figures(scene: Scene) -> str | None:
+def _figures(scene: Scene, *, ahead: bool) -> str | None:
     from mcpe_engine.experiments.views import experiment_for
     from pages.ui.work import LIGHT_WORK, run_work
 
+    heavy = experiment_for(scene).work() > LIGHT_WORK
+    if heavy and ahead:
+        return "null"  # long work waits until its scene is wanted
     return run_work(
         ("figures", scene.model_dump_json()),
         lambda progress: as_json(content.figures(scene, progress)),
         key="player",
-        heavy=experiment_for(scene).work() > LIGHT_WORK,
+        heavy=heavy,
     )

@@ -31,7 +31,7 @@ def show_settings() -> None:
             prefix="beside: ",
             remove="Show one method only",
         )
-        with st.popover("Episodes" if step.episodes is None else "Episodes: typed"):
+        with st.popover("Episodes"):
             _sampling(state.scene()) if step.episodes is None else _typed(step)
             _resets(step)
         st.space("stretch")
@@ -55,7 +55,15 @@ def _choose(**methods: Any) -> None:
 
 def _sampling(scene: Scene) -> None:
     st.number_input("Seed", 0, 2**32 - 1, help="Another seed gives other episodes.", **state.bind("seed"))
-    st.number_input("Run", 0, 10**7, help="Compare numbers its runs from 0.", **state.bind("step.run"))
+    st.session_state["step.run"] = scene.step.run + 1
+    st.number_input(
+        "Run",
+        1,
+        10**7,
+        help="It has the same episodes as the run of this number on Compare.",
+        key="step.run",
+        on_change=lambda: state.update_scene(step={"run": st.session_state["step.run"] - 1}),
+    )
     st.number_input(
         "Horizon",
         1,

@@ -59,8 +59,9 @@ export class Stepper {
     let moved = false;
     while (this.queue.length && !this.closed) {
       const press = this.queue[0];
-      if (this.reveals(press)) this.cursor.revealed = press.by > 0;
-      else if (this.leaves(press)) this.host.leave(press.by, () => this.queue.splice(1));
+      const leaves = this.leaves(press);
+      if (this.reveals(press) && !(leaves && press.by < 0)) this.cursor.revealed = press.by > 0;
+      else if (leaves) this.host.leave(press.by, () => this.queue.splice(1));
       else if (!this.arrive(press)) break;
       this.queue.shift();
       moved = true;
