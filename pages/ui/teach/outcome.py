@@ -69,7 +69,7 @@ def _show_gradebook(results: ClassResults, columns: list[str]) -> None:
     label = f"Gradebook with {counted(filled.count, 'grade')} filled in"
     _offer(label, lambda: filled.content, reports.GRADEBOOK_FILE, type="primary")
     if filled.notes:
-        (st.warning if results.unmarked else st.caption)(plain(" ".join(filled.notes)))
+        st.info("\n\n".join(map(plain, filled.notes)))
 
 
 def mistakes_chart(mistakes: list[tuple[str, int]]) -> Chart:
