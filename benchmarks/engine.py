@@ -9,10 +9,10 @@ import sys
 import tempfile
 import time
 import tracemalloc
-from collections.abc import Callable
 from functools import partial
 
 from benchmarks import peers
+from benchmarks.timing import best_time
 from mcpe_engine import compare, load_problem
 from mcpe_engine.exact import expected_length
 from mcpe_engine.experiments.pool import available_cores
@@ -27,16 +27,6 @@ GRIDS = [
     (30, 30, "uniform"),
     (30, 30, "epsilon-greedy:0.2"),
 ]
-
-
-def best_time(job: Callable[[], object], repeats: int = 5) -> float:
-    job()
-    times = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        job()
-        times.append(time.perf_counter() - start)
-    return min(times)
 
 
 def slippery_grid(rows: int, columns: int, policy: str, **more: str) -> Problem:

@@ -4,8 +4,6 @@ Run `python -m benchmarks.reading`. Start-up (imports and compiling) is done fir
 """
 
 import tempfile
-import time
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -14,6 +12,7 @@ import pandas as pd
 import pyarrow as pa
 from pyarrow import csv
 
+from benchmarks.timing import best_time
 from mcpe_engine.episodes.reading import read_episodes
 from mcpe_engine.estimation import estimate
 
@@ -52,15 +51,6 @@ def read_and_estimate(path: Path, method: str) -> None:
     estimate(read_episodes(path), method, gamma=0.9)
 
 
-def best_seconds(job: Callable[[], object], repeats: int) -> float:
-    times = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        job()
-        times.append(time.perf_counter() - start)
-    return min(times)
-
-
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "steps.csv"
@@ -70,10 +60,10 @@ def main() -> None:
         for kind, steps in CASES:
             write_log(path, kind, steps)
             repeats = 5 if steps <= 1_000_000 else 2
-            pandas = best_seconds(partial(pd.read_csv, path), repeats)
+            pandas = best_time(partial(pd.read_csv, path), repeats)
             line = f"{steps:>10,} steps, {kind:<13}  pandas.read_csv {pandas:.3f} s"
             for method in METHODS:
-                seconds = best_seconds(partial(read_and_estimate, path, method), repeats)
+                seconds = best_time(partial(read_and_estimate, path, method), repeats)
                 line += f"  {method} {seconds:.3f} s ({seconds / pandas:.2f}×)"
             print(line, flush=True)
 

@@ -68,6 +68,15 @@ def ordinary_is(episode: Episode, tables: Tables, settings: Settings, trace: Tra
             trace("ordinary", t, s, G_t=returns[t], ratios=episode.ratio[t:], rho=unscaled(rho[t], scales[t]))
 
 
+@jitable
+def in_common_units(t: int, s: int, tables: Tables) -> Any:
+    """Bring the sums of s and the weight of step t to one scale, and return that weight."""
+    held, rho, rho_scale = tables.scale[s], tables.weights[t], tables.scales[t]
+    tables.scale[s] = scale = common_scale(tables.W[s], held, rho, rho_scale)
+    tables.G[s], tables.W[s] = unscaled(tables.G[s], held - scale), unscaled(tables.W[s], held - scale)
+    return unscaled(rho, rho_scale - scale)
+
+
 def weighted_is(episode: Episode, tables: Tables, settings: Settings, trace: Trace) -> None:
     """V(s) = Σ ρ G_t / Σ ρ, once any weight is positive."""
     V, N, G, W = tables.V, tables.N, tables.G, tables.W
@@ -80,11 +89,9 @@ def weighted_is(episode: Episode, tables: Tables, settings: Settings, trace: Tra
             continue
         N[s] += 1
         if rho[t] > 0:
-            held = tables.scale[s]
-            tables.scale[s] = scale = common_scale(W[s], held, rho[t], scales[t])
-            weight = unscaled(rho[t], scales[t] - scale)
-            G[s] = unscaled(G[s], held - scale) + weight * returns[t]
-            W[s] = unscaled(W[s], held - scale) + weight
+            weight = rho[t] if scales[t] == tables.scale[s] else in_common_units(t, s, tables)
+            G[s] += weight * returns[t]
+            W[s] += weight
             V[s] = G[s] / W[s]
         if trace is not None:
             kind = "weighted" if rho[t] > 0 else "weightless"
@@ -96,9 +103,11 @@ def per_decision_is(episode: Episode, tables: Tables, settings: Settings, trace:
     S, R, ratio, returns, gamma = episode.S, episode.R, episode.ratio, tables.returns, settings.gamma
     held, scale = 0 * gamma, 0
     for t in range(len(S) - 1, -1, -1):
-        common = common_scale(held, scale, R[t], 0)
-        total = unscaled(R[t], -common) + gamma * unscaled(held, scale - common)
-        held, scale = rescaled(ratio[t] * total, common)
+        r = R[t]
+        if scale != 0:
+            common = common_scale(held, scale, r, 0)
+            r, held, scale = unscaled(r, -common), unscaled(held, scale - common), common
+        held, scale = rescaled(ratio[t] * (r + gamma * held), scale)
         returns[t] = unscaled(held, scale)
         tables.first[S[t]] = t
         if trace is not None:

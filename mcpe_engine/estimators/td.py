@@ -33,9 +33,11 @@ def n_step_td(episode: Episode, tables: Tables, settings: Settings, trace: Trace
     for t in range(len(S)):
         s = S[t]
         end = min(t + settings.n, len(S))
-        target = V[S_next[end - 1]]
-        for k in range(end - 1, t - 1, -1):
-            target = R[k] + gamma * target
+        target, discount = 0 * gamma, 1 + 0 * gamma
+        for r in R[t:end]:
+            target += discount * r
+            discount *= gamma
+        target += discount * V[S_next[end - 1]]
         N[s] += 1
         alpha = step_size(settings, N[s])
         V[s] += alpha * (target - V[s])
