@@ -6,7 +6,6 @@ from mcpe_engine.experiments.figures import figure_shown
 from pages.ui import state
 from pages.ui.compare import bias_view, controls, curves_view, maps_view, sweep_view
 from pages.ui.compare.variations import variations_in_words
-from pages.ui.lecture.adding import add_button
 from pages.ui.text import plain
 
 VIEWS = {
@@ -36,4 +35,3 @@ with st.container():  # always there, so that what follows keeps its place and i
     if varied := variations_in_words(scene.world):
         st.markdown(plain(varied))
 VIEWS[scene.compare.view][1](scene)
-add_button()

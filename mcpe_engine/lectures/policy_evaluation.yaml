@@ -57,11 +57,11 @@ slides:
     scene: {step: {method: incremental, beside: "constant-alpha:alpha=0.5", episodes: "A,4\nA,0\nA,8", episode: 1, fractions: true}}
 
   - title: When the world changes
-    caption: Constant α tracks the new value, and 1/N lags behind. The price of α is that it never settles.
+    caption: Constant α tracks the new value, and 1/N lags behind. The price of α is that a single run (a thin line) never settles.
     scene:
       page: compare
       world: changing
-      compare: {view: curves, methods: [incremental, "constant-alpha:alpha=0.02"], measure: estimate, state: C, episodes: 300}
+      compare: {view: curves, methods: [incremental, "constant-alpha:alpha=0.02"], measure: estimate, state: C, episodes: 300, single_runs: true}
 
   - title: TD(0) does not wait
     caption: Its target is the reward plus the estimate of the next state, so it learns during the episode while Monte Carlo waits.
@@ -96,10 +96,15 @@ slides:
 
   - title: Another policy's episodes
     caption: The ratio ρ = Π π/b reweights each return. Ordinary IS divides by the count, and weighted IS by the sum of the weights.
-    scene: {world: blackjack, step: {method: ordinary-is, beside: weighted-is, episode: 1}}
+    episodes: 2
+    scene:
+      step:
+        method: ordinary-is
+        beside: weighted-is
+        episodes: "A,right,π=1,b=1/2,0,B,right,π=1,b=1/2,1\nA,left,π=0,b=1/2,0"
 
   - title: Unbiased is not enough
-    caption: Ordinary IS is unbiased, but its variance can be huge, or infinite. Weighted IS is biased, consistent and much calmer.
+    caption: One hand of Blackjack. Ordinary IS is unbiased, but its variance can be huge, or infinite. Weighted IS is biased, consistent and much calmer.
     scene:
       page: compare
       world: blackjack

@@ -40,7 +40,7 @@ def take_in(new: Scene) -> None:
     """Move on to what `new` shows. The user's world and their work on other pages are kept."""
     before, after = scene(), scene().showing(new)
     if not isinstance(before.world, str) and before.world != after.world:
-        st.toast("Your own world is kept. Click the world's name, top right, to go back.", duration="long")
+        st.toast("Your own world is kept. Click the world's name, top right, to go back.")
     workspace().replace(after)
 
 

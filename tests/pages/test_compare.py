@@ -13,11 +13,13 @@ from hypothesis import strategies as st
 from mcpe_engine.errors import InputError
 from mcpe_engine.estimators.catalogue import CATALOGUE
 from mcpe_engine.experiments.figures import FIGURES, figure_shown
+from mcpe_engine.experiments.series import Series
 from mcpe_engine.experiments.views import experiment_for
 from mcpe_engine.problems.loading import spec_from_data
 from mcpe_engine.problems.presets import PRESETS
 from mcpe_engine.scenes.scene import Scene
 from mcpe_engine.spreadsheets import csv_text
+from pages.ui.charts.figures import curves_chart
 from pages.ui.compare.charts import scene_charts, states_chart
 from pages.ui.compare.maps import scene_maps
 from pages.ui.compare.widgets import step_scene
@@ -214,3 +216,9 @@ def test_the_table_on_screen_is_safe_to_export_too(open_page):
     )
     app.session_state["compare.maps.table"] = True
     assert app.run().dataframe[0].value.iloc[0].tolist()[:2] == ["'=1+1", 3]
+
+
+@pytest.mark.parametrize(("lowest", "step"), [(0.5, None), (0.05, "D2"), (1e-4, 1), (1e-11, 2)])
+def test_a_log_axis_has_few_enough_labels_for_a_short_chart(lowest, step):
+    chart = curves_chart("Error", [Series("TD(0)", [0, 1, 2], [1, lowest, 0])], "x", "y", log_y=True)
+    assert chart.figure["layout"]["yaxis"].get("dtick") == step

@@ -4,6 +4,7 @@ import sys
 
 from mcpe_engine.lectures.model import Lecture, Slide, ready_lecture
 from mcpe_engine.scenes.scene import Scene
+from pages.ui.lecture.adding import title_of
 from pages.ui.step.offline import offline_copy
 
 
@@ -77,3 +78,7 @@ def test_runs_are_numbered_from_1_as_on_compare(open_page):
     assert app.number_input("step.run").value == 1
     app.number_input("step.run").set_value(3).run()
     assert app.session_state.workspace.scene.step.run == 2
+
+
+def test_a_sweep_is_named_after_the_method_that_it_sweeps():
+    assert title_of(Scene().changed(page="compare", compare={"view": "sweep"})) == "n-step TD"

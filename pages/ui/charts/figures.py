@@ -1,6 +1,7 @@
 """The charts, built from the engine's series. Nothing here needs a running app."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -67,6 +68,8 @@ def sweep_chart(
     title: str, series: Sequence[Series], x_title: str, y_title: str, *, y_range: Limits = None
 ) -> Chart:
     """A line for each setting, named at its lowest point, since there are too many to tell by their look."""
+    if len(series) > 1:
+        series = [replace(each, method="") for each in series]  # shades of one colour would be too alike
     chart = curves_chart(title, series, x_title, y_title, y_range=y_range, markers=True)
     points = []
     for each in series if len(series) > 1 else ():

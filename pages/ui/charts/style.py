@@ -102,6 +102,7 @@ def axis(title: str, *, log: bool = False, limits: tuple[float, float] | None = 
         "zeroline": False,
     }
     settings |= {"type": "log" if log else "linear", "exponentformat": "power", "minorloglabels": "complete"}
+    settings |= {"minexponent": 6, "separatethousands": True}
     if log:
         settings["tickformat"] = ",.6~g"
     if limits:

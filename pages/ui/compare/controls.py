@@ -15,6 +15,7 @@ from pages.ui import state
 from pages.ui.compare.variations import variations_button
 from pages.ui.components import bundle
 from pages.ui.handover import open_example
+from pages.ui.lecture.adding import add_button
 from pages.ui.methods import method_picker
 from pages.ui.text import input_errors
 
@@ -56,6 +57,7 @@ def experiment_row() -> None:
         st.space("stretch")
         _size_button()
         variations_button()
+        add_button()
 
 
 def _method_chips(methods: tuple[str, ...]) -> None:

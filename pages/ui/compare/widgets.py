@@ -51,7 +51,7 @@ def result_of(scene: Scene) -> Comparison | None:
         if 1 < experiment.runs < scene.compare.runs:
             st.caption(
                 f"{scene.compare.runs} runs would take long in this world, so these are {experiment.runs}. "
-                "Any other number that you set is run in full."
+                "Set another number to choose for yourself."
             )
         comparison = run_experiment(experiment, key="compare")
         for reason in dict.fromkeys(comparison.refused.values() if comparison else ()):

@@ -14,7 +14,10 @@ from pages.ui.text import input_errors
 
 
 def title_of(scene: Scene) -> str:
+    methods: tuple[str | None, ...]
     methods = scene.compare.methods if scene.page == "compare" else (scene.step.method, scene.step.beside)
+    if scene.page == "compare" and scene.compare.view == "sweep":
+        methods = (scene.compare.sweep_method,)
     with suppress(InputError):
         if titles := dict.fromkeys(parse_method(text).entry.title for text in methods if text):
             return " beside ".join(titles)[:MOST_TITLE_CHARACTERS]

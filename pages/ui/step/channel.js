@@ -4,7 +4,7 @@
 // so that a click on one of its own widgets came to nothing. Messages and such clicks are kept apart here.
 
 const REST_MS = 400;
-const ASK_AGAIN_MS = 10000;
+const ASK_AGAIN_MS = 3000; // a request made while the server was down is lost
 const LONGEST_HOLD_MS = 1000;
 const AFTER_A_CLICK_MS = 100;
 

@@ -24,6 +24,9 @@ export class Ledger {
     const titles = ["s", ...Object.values(side.columns), ...(side.exact.length ? ["exact"] : [])];
     const head = htmlPart(htmlPart(table, "thead"), "tr");
     for (const title of titles) htmlPart(head, "th", { scope: "col" }, title);
+    // Columns of a fixed width cost less to lay out at every frame.
+    const longest = Math.max(...this.states.map((state) => this.names[state].length));
+    head.firstChild.style.width = `${wdClamp(1 + 0.58 * longest, 2, 8)}em`;
     const body = htmlPart(table, "tbody");
     const spacer = () => htmlPart(body, "tr", { "aria-hidden": "true" });
     this.above = spacer();
