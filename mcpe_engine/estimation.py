@@ -39,9 +39,7 @@ def start_learner(
     kind = method.rule.learner
     if kind == "sweep":
         if not isinstance(source, Problem):
-            raise InputError(
-                "DP needs the model: it takes a problem, not episodes. Certainty equivalence fits a model to them."
-            )
+            raise InputError("DP takes a problem, not episodes. Certainty equivalence fits one to episodes.")
         return SweepLearner(method, source.at_episode(0), gamma, initial, fractions)
     if kind == "replay":
         if not isinstance(source, Episodes):
