@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from mcpe_engine.arrays import Counts, Floats
+from mcpe_engine.arrays import Array, Counts, Floats
 from mcpe_engine.estimators.methods import Method
 from mcpe_engine.experiments.moments import Moments
 from mcpe_engine.experiments.scoring import Schedule
@@ -99,7 +99,7 @@ class Summary:
         problem: Problem,
         methods: Sequence[Method],
         checkpoints: Counts,
-        readings: tuple[Floats, Floats, Counts],
+        readings: tuple[Array, Array, Array],
         keep: Sequence[int],
     ) -> None:
         rms, values, visits = (part.swapaxes(0, 1) for part in readings)

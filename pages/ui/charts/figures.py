@@ -139,7 +139,7 @@ def stack_chart(
     parts = [Series("Bias²", x, bias_squared), Series("Variance", x, variance), Series("MSE", x, total)]
     area = {"type": "scatter", "x": numbers(x), "mode": "lines", "hovertemplate": _HOVER}
     hatch = {"shape": "/", "fgcolor": colour, "bgcolor": faint(colour, 0.45), "size": 6}
-    traces = [
+    traces: list[dict[str, Any]] = [
         area
         | {"name": "Bias²", "y": numbers(bias_squared), "fill": "tozeroy", "fillpattern": hatch}
         | {"line": {"color": colour, "width": 1}},

@@ -66,7 +66,8 @@ def distribution_chart(comparison: Comparison, state: str, at: int | None = None
     samples = [result.samples[state][:, k] for result, k in zip(results, now, strict=True)]
     exact = results[0].exact[now[0], s]
     edges = bin_edges(*samples, including=exact)
-    histograms, bells = [], []
+    histograms = []
+    bells: list[Series] = []
     for result, k, sample in zip(results, now, samples, strict=True):
         label = result.method.label
         counted = histogram(label, sample, edges, result.method.text)

@@ -39,7 +39,8 @@ async def lifespan(_: object) -> AsyncIterator[None]:
 def forbid_address_lookups() -> None:
     """Streamlit answers a connection from an unknown origin by asking an outside service for this
     machine's address, and every user waits while it does. No option turns that off."""
-    net_util.get_external_ip = net_util.get_internal_ip = lambda: None
+    for lookup in ("get_external_ip", "get_internal_ip"):
+        setattr(net_util, lookup, lambda: None)
 
 
 def send_without_delay() -> None:

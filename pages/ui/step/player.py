@@ -49,7 +49,7 @@ class Player:
     def show(self, autoplay: bool = False) -> None:
         """Call it in a fragment. It raises InputError for a lone scene that cannot be stepped."""
         place, message = st.container(), self._message()
-        data = {
+        data: dict[str, object] = {
             "key": self.key,
             "contents": content.contents(self.slides, lecture=self.lecture, first=self.first),
         }
