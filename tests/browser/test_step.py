@@ -144,3 +144,16 @@ def test_the_header_names_no_world_over_typed_episodes_and_leads_back_to_one(pag
     page.get_by_role("button", name="Typed episodes").click()
     page.get_by_role("button", name="4×4 gridworld").click()
     expect(page.locator(".pl-of-grid")).to_be_visible()
+
+
+def test_a_click_that_waits_for_a_slow_server_is_made_once(page, server):
+    open_step(page, server, episodes="A,1,B,2")
+    page.evaluate("""() => { const send = WebSocket.prototype.send;
+        WebSocket.prototype.send = function (data) { setTimeout(() => send.call(this, data), 400); };
+        window.clicks = 0;
+        document.addEventListener("click", () => window.clicks++, true); }""")
+    press(page, "ArrowRight")
+    page.locator(".st-key-scene-notation button").last.click()
+    expect(page.locator(".pl-strip")).to_contain_text("Rt+1")
+    expect_at(page, 0, 1)
+    assert page.evaluate("window.clicks") == 1

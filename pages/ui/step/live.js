@@ -45,7 +45,9 @@ function mountPlayer(parent) {
   };
   const clicked = (event) => {
     if (event.composedPath().includes(player.deck.root)) return;
-    if (!channel.holds(() => event.target.dispatchEvent(new PointerEvent("click", event)))) return;
+    // Streamlit's widgets make a click of their own when the real one does not come.
+    const copy = !event.isTrusted && channel.held.length > 0;
+    if (!copy && !channel.holds(() => event.target.dispatchEvent(new PointerEvent("click", event)))) return;
     event.preventDefault();
     event.stopImmediatePropagation();
   };
