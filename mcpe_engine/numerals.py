@@ -46,8 +46,8 @@ def show_number(value: Number | None, digits: int = 4) -> str:
         text = str(value)
     elif math.isinf(value):
         text = "∞" if value > 0 else "-∞"
-    elif 10 ** (digits - 1) <= abs(value) < 1e9:
-        text = f"{value:.0f}"
     else:
-        text = f"{value + 0.0:.{digits}g}"
+        # Halves round away from zero, as they do by hand, though the float for 0.925 is a hair short.
+        nudged = value * (1 + 0.1 ** (digits + 9)) + 0.0
+        text = f"{nudged:.0f}" if 10 ** (digits - 1) <= abs(value) < 1e9 else f"{nudged:.{digits}g}"
     return text.replace("-", "−")

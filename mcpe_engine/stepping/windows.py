@@ -217,7 +217,12 @@ def _waiting(timeline: Timeline, side: Side, found: Survey, when: int, coming: l
     if side.method.unit == "sweep" and phase is not Phase.BACKUPS:
         sentence = "It ignores the episode." + " Its next sweep is shown afterwards." * len(coming)
     elif not coming:
-        sentence = f"It has nothing {'more ' * (phase is not Phase.WALK)}to do here."
+        rest = (
+            "nothing to do at this step"
+            if phase is Phase.WALK
+            else f"no more updates in this {side.method.unit}"
+        )
+        sentence = f"{side.method.entry.title} has {rest}."
     elif phase is not Phase.WALK:
         sentence = "Its turn comes in a moment."
     elif phase_of(coming[0]) is Phase.RETURNS:

@@ -54,6 +54,13 @@ def test_an_update_touches_only_the_cell_that_changed(page):
     expect(page.locator('[data-state="77"] .wd-number')).to_have_text("0.25")
 
 
+def test_halves_round_up_and_the_path_covers_no_number(page):
+    draw(page, GridSpec(grid=[".", "."]), size=(200, 160), values=[-0.925, -0.125], path=[0, 1])
+    expect(page.locator(".wd-number")).to_have_text(["−0.93", "−0.13"])
+    path, number = (page.locator(part).first.bounding_box() for part in (".wd-path", ".wd-number"))
+    assert path["x"] + path["width"] / 2 + 1 < number["x"]
+
+
 def test_no_data_is_empty_and_zero_is_not(page):
     draw(page, GridSpec(grid="..."), values=[None, 0, -1])
     expect(page.locator(".wd-number")).to_have_text(["", "0.00", "−1.00"])

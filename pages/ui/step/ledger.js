@@ -1,6 +1,6 @@
 // A method's tables, a row for each state. Only the rows in view exist, so 900 states cost no more than nine.
 
-import { wdKnown, wdNumber, wdPrecise } from "../world/colours.js";
+import { wdFigures, wdKnown, wdNumber, wdPrecise } from "../world/colours.js";
 import { htmlPart, wdClamp } from "../world/svg.js";
 import { scroller, write } from "./parts.js";
 
@@ -8,9 +8,7 @@ const SPARE_ROWS = 4;
 
 // Four figures, as in the equations, but every digit of a whole number.
 const briefly = (value) =>
-  Math.abs(value) >= 1000 && Math.abs(value) < 1e9
-    ? wdNumber(value, 0, 10)
-    : wdPrecise(Number(value.toPrecision(4)));
+  Math.abs(value) >= 1000 && Math.abs(value) < 1e9 ? wdNumber(value, 0, 10) : wdPrecise(wdFigures(value, 4));
 
 export class Ledger {
   constructor(parent, drawing, side, select) {

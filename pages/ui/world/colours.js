@@ -44,7 +44,13 @@ export function wdScale(given, values, blank) {
   return kind === "error" ? { kind, low: -size, high: size, size } : { kind, low, high, size };
 }
 
-export function wdNumber(value, decimals, room = 7) {
+// Halves round away from zero, as by hand and in the engine, though the float for 0.925 is a hair short.
+const wdNudged = (value) => value * (1 + 1e-14);
+
+export const wdFigures = (value, figures) => Number(wdNudged(value).toPrecision(figures));
+
+export function wdNumber(exact, decimals, room = 7) {
+  const value = wdNudged(exact);
   if (!Number.isFinite(value)) return value > 0 ? "∞" : "−∞";
   let text = value.toFixed(decimals);
   for (let fewer = decimals - 1; fewer >= 0 && text.length > room; fewer--) text = value.toFixed(fewer);
@@ -53,7 +59,7 @@ export function wdNumber(value, decimals, room = 7) {
 }
 
 export const wdPrecise = (value) =>
-  Number.isFinite(value) ? String(Number(value.toPrecision(5))).replace("-", "−") : wdNumber(value, 0);
+  Number.isFinite(value) ? String(wdFigures(value, 5)).replace("-", "−") : wdNumber(value, 0);
 
 // One size and one number of decimals for every cell; `size` is 0 if no number would be legible.
 export function wdLettering(scale, width, tallest) {

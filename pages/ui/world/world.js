@@ -151,20 +151,23 @@ class WorldView {
   paintOverlay() {
     const { path, agent, lit, selected, sources } = this.shown;
     const { boxes } = this.plan;
-    // The agent walks off-centre, so that it never covers a number.
-    const aside = this.drawing.kind === "graph" ? 0.45 : 0.31;
-    const spot = (box) =>
+    // The agent stands in a corner and its path runs between the cells, so neither covers a minus sign.
+    const spot = (box, aside) =>
       this.lettering.size ? [box.x - box.w * aside, box.y + box.h * aside] : [box.x, box.y];
     const walked = Array.from(path ?? []).slice(-WD_PATH_STEPS);
     const corners = this.drawing.kind === "graph" ? [] : walked.filter((state) => boxes[state]);
     const line = corners
-      .map((state, at) => `${at ? "L" : "M"}${spot(boxes[state]).map(Math.round)}`)
+      .map((state, at) => `${at ? "L" : "M"}${spot(boxes[state], 0.47).map(Math.round)}`)
       .join("");
     for (const part of this.trail) part.setAttribute("d", line);
 
     const here = boxes[agent];
     this.agent.setAttribute("r", here ? wdClamp(Math.min(here.w, here.h) * 0.15, 4.5, 12) : 0);
-    if (here) this.agent.setAttribute("transform", `translate(${spot(here)})`);
+    if (here)
+      this.agent.setAttribute(
+        "transform",
+        `translate(${spot(here, this.drawing.kind === "graph" ? 0.45 : 0.37)})`,
+      );
 
     this.outlines.replaceChildren();
     const outline = (state, ...kinds) => {
