@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from functools import partial
+from multiprocessing import get_context
 
 from mcpe_engine.errors import InputError
 from mcpe_engine.exercises.marking import Marks, mark
@@ -111,7 +112,8 @@ def _outcomes(
     if processes < 2:
         yield from (_outcome(assignment, variants, file) for file in files)
         return
-    with ProcessPoolExecutor(processes) as pool:
+    # Forking a process that has threads can deadlock; spawning is also what macOS and Windows do.
+    with ProcessPoolExecutor(processes, get_context("spawn")) as pool:
         # Fresh variants, as those that have been used hold keys, which cannot be sent to a process.
         yield from pool.map(
             partial(_outcome, assignment, Variants(assignment)), files, chunksize=_FILES_A_BATCH

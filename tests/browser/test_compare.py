@@ -72,7 +72,14 @@ def test_a_click_on_a_run_opens_it_in_step(page, server):
     view = {"view": "curves", "methods": ("td0",), "runs": 3, "episodes": 10, "single_runs": True}
     open_compare(page, server, **view)
     point = page.locator(".scatterlayer .points:has(path)").nth(2).locator("path").nth(8)
-    point.click(force=True, delay=50)
+    expect(point).to_be_visible()
+    settle(page)
+    # Plotly puts off a hover by up to 50 ms, and drops a click that it falls in. So rest, as a hand would.
+    point.hover(force=True)
+    expect(page.locator(".hoverlayer .hovertext").first).to_be_attached()
+    page.evaluate("new Promise((rested) => setTimeout(rested, 200))")
+    page.mouse.down()
+    page.mouse.up()
     page.get_by_role("button", name="Open run 3, episode 8, in Step").click()
     page.wait_for_url("**/step")
 
