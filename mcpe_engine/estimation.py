@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from mcpe_engine.arguments import require
 from mcpe_engine.episodes.model import END, Episodes
 from mcpe_engine.errors import InputError
 from mcpe_engine.estimators.iteration import IteratingLearner, ReplayLearner, SweepLearner
@@ -60,6 +61,7 @@ def estimate(
     method = parse_method(method)
     if not isinstance(episodes, Episodes | Problem):
         raise InputError("estimate takes what read_episodes, parse_episodes or sample_episodes returns.")
+    require("initial", initial, Mapping | None, "a mapping such as {'A': 0.5}")
     if isinstance(episodes, Episodes) and method.needs_endings and episodes.cut_off.any():
         blank = estimate_of(start_learner("first-visit", episodes, gamma))
         return replace(

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable
 from typing import TypeAlias
 
+from mcpe_engine.arguments import one_or_more
 from mcpe_engine.errors import InputError
 
 # The answers given so far. No two questions share an answer, so the answers alone are enough.
@@ -48,7 +49,7 @@ def ask(question: str, answers: Iterable[str], reading: Reading) -> str:
 
 
 def checked_reading(reading: Reading) -> Reading:
-    answers = (reading,) if isinstance(reading, str) else tuple(reading)
+    answers = one_or_more("A reading", reading, str, "text")
     for answer in answers:
         if answer not in ANSWERS and not answer.startswith(SHEET):
             raise InputError(f"{quoted(answer)} is not a reading. Choose from: {', '.join(ANSWERS)}.")

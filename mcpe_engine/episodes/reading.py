@@ -10,6 +10,7 @@ from typing import IO, TypeAlias
 
 import numpy as np
 
+from mcpe_engine.arguments import require
 from mcpe_engine.episodes.cells import Data, cells_of_csv
 from mcpe_engine.episodes.model import Episodes
 from mcpe_engine.episodes.questions import Reading, checked_reading
@@ -42,6 +43,7 @@ def read_episodes(file: File, reading: Reading = ()) -> Episodes:
 
 def parse_episodes(text: str, reading: Reading = ()) -> Episodes:
     """The episodes in typed or pasted text: one a line, or a table."""
+    require("The episodes", text, str, "text, such as 'A,0,B,1'")
     return read_episodes(text.encode(errors="replace"), reading)
 
 
@@ -55,6 +57,8 @@ def _contents(file: File) -> Data:
                 return mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ)
         except OSError as error:
             raise InputError(f"The file {os.fspath(file)[:200]} cannot be read: {error.strerror}.") from None
+    if not hasattr(file, "read"):
+        require("A file of episodes", file, bytes, "a path, bytes or an open file")
     data = file if isinstance(file, bytes) else file.read()
     _check_size(len(data))
     return data if isinstance(data, bytes) else data.encode(errors="replace")

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from mcpe_engine.arguments import whole_number
 from mcpe_engine.arrays import Array, Floats
 from mcpe_engine.compiled import fastest
 from mcpe_engine.episodes.model import Episodes
@@ -13,12 +14,13 @@ from mcpe_engine.episodes.randomness import branch, seed_stream
 from mcpe_engine.episodes.walk import Dice, Path, dice_for, new_path, walk
 from mcpe_engine.errors import InputError
 from mcpe_engine.exact import expected_length, reachable, trapped
-from mcpe_engine.problems.model import Problem
+from mcpe_engine.problems.model import Problem, checked_problem
 
 DEFAULT_HORIZON = 100
 MOST_MEAN_LENGTH = 2_000_000
 MOST_EPISODE_STEPS = 100_000_000
 MOST_KEPT_STEPS = 20_000_000
+LAST_NUMBER = 10**18  # of a run or an episode: it fits 64 bits
 SHORTER = "Add a nearer ending, choose a policy that heads for one, or set a horizon."
 
 
@@ -161,9 +163,14 @@ def sample_episodes(
     With `behaviour`, the behaviour policy acts and the episodes carry both policies' probabilities.
     Without `observed`, aliased states keep their true identity.
     """
+    count, seed = whole_number("count", count), whole_number("seed", seed)
+    run, first = whole_number("run", run), whole_number("first", first)
+    horizon = None if horizon is None else whole_number("horizon", horizon)
     if count < 1 or run < 0 or first < 0:
         raise InputError("Ask for at least one episode, and number runs and episodes from 0.")
-    plan = plan_sampling(problem, horizon, behaviour)
+    if max(run, first + count) > LAST_NUMBER:
+        raise InputError(f"Runs and episodes are numbered up to {LAST_NUMBER:,}.")
+    plan = plan_sampling(checked_problem(problem), horizon, behaviour)
     episodes = sample_runs(problem, plan, seed, range(run, run + 1), range(first, first + count))
     if behaviour:
         taken = episodes.states, episodes.actions

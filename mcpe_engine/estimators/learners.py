@@ -4,10 +4,12 @@ import copy
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import partial
+from numbers import Real
 from typing import Self
 
 import numpy as np
 
+from mcpe_engine.arguments import require
 from mcpe_engine.arrays import Array, Flags, Floats
 from mcpe_engine.compiled import compiled, is_worth_compiling
 from mcpe_engine.episodes.model import Episodes
@@ -56,15 +58,16 @@ class Learner:
         self.method = method
         self.names = source.names if isinstance(source, Episodes) else source.states
         self.terminal = source.terminal
+        checked_gamma(gamma)
         # A linear solve and a fractional power have no exact form.
         exact = method.rule.learner != "model" and method.settings(gamma).alpha_power in (0, 1)
         self.fractions = fractions and exact
-        checked_gamma(float(gamma))
         self.settings = method.settings(gamma, fractions=self.fractions)
         self.initial = initial_values(method, self.terminal)
         for name, value in (initial or {}).items():
             if name not in self.names:
                 raise InputError(f"There is an initial value for '{name}', but no such state.")
+            require(f"The initial value of '{name}'", value, Real, "a number")
             INITIAL.parse(str(float(value)))
             if value != 0 and self.terminal[self.names.index(name)]:
                 raise InputError(f"'{name}' is a terminal state, so its value is always 0.")

@@ -9,6 +9,7 @@ from numbers import Integral
 
 import numpy as np
 
+from mcpe_engine.arguments import one_or_more, whole_number
 from mcpe_engine.arrays import Counts, Floats
 from mcpe_engine.episodes.randomness import seed_stream
 from mcpe_engine.episodes.sampler import Plan
@@ -61,26 +62,28 @@ def compare(
     is called with the share done at least ten times a second, and stops the work by raising.
     """
     problem = problem if isinstance(problem, Problem) else load_problem(problem)
-    by_text = {
-        method.text: method
-        for method in map(parse_method, [methods] if isinstance(methods, str) else methods)
-    }
+    methods = one_or_more("A method", methods, str | Method, "text, such as 'td0:alpha=0.1'")
+    by_text = {method.text: method for method in map(parse_method, methods)}
+    runs, episodes = whole_number("runs", runs), whole_number("episodes", episodes)
+    seed = whole_number("seed", seed)
+    horizon = None if horizon is None else whole_number("horizon", horizon)
+    threads = available_cores() if threads is None else whole_number("threads", threads)
+    rounds = one_or_more("snapshots", snapshots, Integral, "a whole number, or a list of them")
+    snapshots = int(snapshots) if isinstance(snapshots, Integral) else rounds
+    keep = one_or_more("A state in keep", keep, str, "a name")
+    scored = None if scored is None else one_or_more("A state in scored", scored, str, "a name")
     counts = (
         ("runs", runs, MOST_RUNS),
         ("episodes", episodes, MOST_WORK),
         ("methods", len(by_text), MOST_METHODS),
+        ("threads", threads, 1024),
     )
-    threads = available_cores() if threads is None else threads
-    whole = {"runs": runs, "episodes": episodes, "seed": seed, "horizon": horizon or 1, "threads": threads}
-    for what, number in whole.items():
-        if not isinstance(number, Integral):
-            raise InputError(f"{what} must be a whole number, not {number!r}.")
-    for what, count, most in (*counts, ("threads", threads, 1024)):
+    for what, count, most in counts:
         if not 1 <= count <= most:
             raise InputError(f"The number of {what} must be from 1 to {most:,}, not {count:,}.")
     seed_stream(seed)
     experiment = _Experiment(problem, runs, episodes, seed, horizon, snapshots, keep, budget, progress)
-    return experiment.run(list(by_text.values()), None if scored is None else tuple(scored), threads)
+    return experiment.run(list(by_text.values()), scored, threads)
 
 
 @lru_cache(maxsize=16)

@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping
 from functools import cache, lru_cache
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from mcpe_engine.arguments import require
 from mcpe_engine.arrays import Indices
 from mcpe_engine.documents import dump_document, load_document, read_text, validated
 from mcpe_engine.errors import InputError
@@ -36,6 +38,7 @@ def load_spec(source: str | Path | Mapping[str, Any] | ProblemSpec) -> ProblemSp
         return source
     if isinstance(source, Mapping):
         return spec_from_data(dict(source))
+    require("A problem", source, str | PathLike, "a file, a preset's name or a mapping")
     if isinstance(source, str) and source in PRESETS:
         return spec_of(source)
     if isinstance(source, str) and source.startswith("gym:"):

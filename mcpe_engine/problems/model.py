@@ -1,10 +1,12 @@
 """A tabular problem with the policy to evaluate: what every other part of the engine consumes."""
 
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from numbers import Real
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from mcpe_engine.arguments import require
 from mcpe_engine.arrays import Flags, Floats, Indices
 from mcpe_engine.errors import InputError
 
@@ -67,7 +69,8 @@ def checked_problem(problem: object) -> Problem:
     return problem
 
 
-def checked_gamma(gamma: float) -> float:
+def checked_gamma(gamma: Any) -> float:
+    require("gamma", gamma, Real, "a number")
     if not 0 <= gamma <= 1:
         raise InputError(f"gamma must be between 0 and 1, not {gamma}.")
-    return gamma
+    return float(gamma)
