@@ -4,20 +4,23 @@ import math
 import re
 from fractions import Fraction
 from typing import TypeAlias
+from unicodedata import normalize
 
 from mcpe_engine.errors import InputError
 
 Number: TypeAlias = float | Fraction
 
 _MINUS_SIGNS = str.maketrans("−–—‒‐﹣－⁄", "-------/")
+_ONE_GLYPH_FRACTION = re.compile(r"(?<![\d.,/])[¼-¾⅐-⅞]$")
 # Digits and exponents are bounded because Fraction("1e999999999") would take minutes.
 _DECIMAL = r"(?:\d{1,60}\.?\d{0,60}|\.\d{1,60})(?:[eE][+-]?\d{1,3})?"
 _NUMBER = re.compile(rf"([+-]?)\s*({_DECIMAL})(?:\s*/\s*({_DECIMAL}))?", re.ASCII)
 
 
 def parse_number(text: str, *, decimal_comma: bool = False) -> Fraction:
-    """Read `0.75`, `3/4`, `+1`, `−2` or `1e-3` exactly; with `decimal_comma`, `0,75` too."""
-    plain = text.strip().translate(_MINUS_SIGNS)
+    """Read `0.75`, `3/4`, `¾`, `+1`, `−2` or `1e-3` exactly; with `decimal_comma`, `0,75` too."""
+    plain = _ONE_GLYPH_FRACTION.sub(lambda glyph: normalize("NFKC", glyph[0]), text.strip())
+    plain = plain.translate(_MINUS_SIGNS)
     match = _NUMBER.fullmatch(plain.replace(",", ".") if decimal_comma else plain)
     if match is None:
         raise InputError(f"'{text.strip()[:40]}' is not a number. Write it like 0.75, -2 or 3/4.")

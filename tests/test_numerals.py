@@ -27,7 +27,7 @@ def test_a_fraction_survives_being_shown_and_being_a_float(value):
     assert parse_number(show_number(value)) == as_fraction(float(value)) == value
 
 
-@pytest.mark.parametrize("text", ["", "1/0", "nan", "1e999", "0,5", "1 2"])
+@pytest.mark.parametrize("text", ["", "1/0", "nan", "1e999", "0,5", "1 2", "1½", "½1", "1/½", "2²"])
 def test_what_is_not_a_number_is_refused(text):
     with pytest.raises(InputError):
         parse_number(text)

@@ -96,7 +96,37 @@ def cells_of_csv(data: Data) -> Cells | None:
         rows = (_row(line.decode("utf-8-sig", "ignore"), delimiter) for line in lines)
         if header := find_header(enumerate(rows, 1)):
             return _body(data, sum(map(len, lines[: header.line])), header, delimiter)
-    return None
+    header = find_header(
+        enumerate((_spaced_headings(line.decode("utf-8-sig", "ignore")) for line in lines), 1)
+    )
+    return header and _spaced_body(data, header)
+
+
+def _spaced_headings(line: str) -> list[str]:
+    """Only a line of nothing but headings is split: a sentence too may speak of a state and a reward."""
+    words = line.split()
+    known = (any(_key(word) in names for names in _SPELLINGS.values()) for word in words)
+    return words if len(words) > 2 and all(known) else [line]
+
+
+def _spaced_body(data: Data, header: Header) -> Cells:
+    """Columns lined up with spaces. A printed DataFrame's index has no heading."""
+    lines = islice(io.TextIOWrapper(io.BytesIO(data), "utf-8-sig"), header.line - 1, None)
+    has_index = next(lines).startswith(" ")
+
+    def rows() -> Iterator[tuple[int, list[str]]]:
+        nonlocal has_index
+        for line, row in enumerate(map(str.split, lines), header.line + 1):
+            if row and not row[0].startswith(("#", "```")):
+                has_index = has_index and len(row) > header.width and row[0].isdigit()
+                if len(row) != header.width + has_index:
+                    raise InputError(
+                        f"Line {line} does not have one cell for each of the header's {header.width} names. "
+                        "Separate the cells with commas, so that empty ones and spaces in names show."
+                    )
+                yield line, row[has_index:]
+
+    return cells_of_rows(header, rows())
 
 
 def _row(line: str, delimiter: str) -> list[str]:

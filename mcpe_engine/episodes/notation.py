@@ -12,6 +12,7 @@ from typing import TypeAlias
 
 from mcpe_engine.episodes.assembly import stated_gamma
 from mcpe_engine.episodes.questions import Reading, ask, quoted
+from mcpe_engine.episodes.titles import Titles
 from mcpe_engine.errors import InputError
 from mcpe_engine.numerals import parse_number
 
@@ -31,6 +32,7 @@ _LABEL = re.compile(
 _LOOSE_LABEL = re.compile(
     r"(?:(?:the )?(?:[a-z]{3,9}|\d+(?:st|nd|rd|th)) (?:episode|trajectory)\s?:"
     r"|(?:episode|trajectory) [a-z]{1,9}\s?:|(?:[a-h]|[ivx]{1,4})\.(?=\s)"
+    r"|\d+(?=\t[^\W\d][^\t,]*+,[^\t]*+$)"
     r"|(?:ep\.?|traj|τ) ?\d+(?:\s[-–—])?(?=\s+(?:[^\W\d]|[(\[])))\s*",
     re.IGNORECASE,
 )
@@ -44,6 +46,10 @@ _BETWEEN_SETTINGS = re.compile(
 )
 _SENTENCE = re.compile(r"[^\W\d_]++,? (?:[^\W\d_](?:[^\W\d_]|[()'’,\-])*+ ){3}.*")
 _MATHS = re.compile(r"\$([^$]{1,200}+)\$")
+_NUMPY_SCALAR = re.compile(r"np\.(?:float|u?int|str_)\d{0,2}\(([^()\n]{1,200}+)\)")
+_WHOLE_CELL = re.compile(r'"([^",]++,[^"]*\d[^"\d]*+)"[,;]*+')
+_BRACKETED = re.compile(r"""\([^()]*+\)|\[[^\[\]]*+\]|"[^"]*+"|'[^']*+'""")
+_LONE_TABS = re.compile(r"(?<=[^\s,;]) *+\t\s*+(?=[^,;])")
 _BULLET = re.compile(r"[•◦▪●‣·]\s*|[-*–]\s+(?!\d+\s*$)|\\item\s+")
 _COMMENT = re.compile(r"#(?!\d+:)|//|%|```|[-=_*~]{3,}$|sep=.$")
 _REPEAT = re.compile(r"(?:[×✕] ?(\d{1,9})|[(\[][x×] ?(\d{1,9})[)\]]|[(\[]?(?<!\d)(\d{1,9}) times[)\]]?)$")
@@ -160,17 +166,17 @@ def _passages(text: str, sheet: Sheet, reading: Reading) -> Iterator[_Passage]:
     passage = None
     under_heading = runs_on = False
     open_groups: list[list[Node]] = []
-    for number, raw in enumerate(re.split(r"\r\n?|\n", text), 1):
-        line = _without_maths_marks(raw.strip()) if not raw.lstrip().startswith("```") else ""
-        if _take_settings(line, number, sheet):
-            continue
-        if not line.strip(",; \t") or _COMMENT.match(line):
-            continue
+    lines = dict(_written_lines(text, sheet))
+    titles = Titles(list(lines.values()), reading)
+    for number, line in lines.items():
         label = None
         if len(open_groups) <= 1:
             line = line[bullet.end() :] if (bullet := _BULLET.match(line)) else line
             label = _LOOSE_LABEL.match(line) or _LABEL.match(line)
-            if line.endswith(":") and not (label and label.end() == len(line)):
+            alone = not (label or runs_on or under_heading)
+            if (line.endswith(":") and not (label and label.end() == len(line))) or (
+                alone and titles.is_title(line, number, above_episodes=passage is None)
+            ):
                 sheet.notes += [f"Line {number} is read as a title."] if len(sheet.notes) < 3 else []
                 continue
             if not label and _is_a_sentence(line):
@@ -205,8 +211,17 @@ def _passages(text: str, sheet: Sheet, reading: Reading) -> Iterator[_Passage]:
         yield passage
 
 
-def _without_maths_marks(line: str) -> str:
-    """`$A, 0$` and `$s_1$, 0` are LaTeX. A quoted name keeps its signs."""
+def _written_lines(text: str, sheet: Sheet) -> Iterator[tuple[int, str]]:
+    """The numbered lines, less settings, comments and empty ones."""
+    for number, raw in enumerate(re.split(r"\r\n?|\n", _NUMPY_SCALAR.sub(r"\1", text)), 1):
+        line = _unwrapped(raw.strip()) if not raw.lstrip().startswith("```") else ""
+        if not _take_settings(line, number, sheet) and line.strip(",; \t") and not _COMMENT.match(line):
+            yield number, line
+
+
+def _unwrapped(line: str) -> str:
+    """`"A,0"` is one cell of a CSV, and `$A, 0$` and `$s_1$, 0` are LaTeX. A quoted name keeps its signs."""
+    line = cell[1] if (cell := _WHOLE_CELL.fullmatch(line)) else line
     return (line if '"' in line else _MATHS.sub(r"\1", line)).strip("$`")
 
 
@@ -271,6 +286,8 @@ def _is_gap(node: Node) -> bool:
 def _parse(line: str, number: int, open_groups: list[list[Node]], reading: Reading) -> None:
     """Add the items of a line to the innermost open bracket."""
     line = _without_shafts(_with_decimal_points(line, number, reading), number, reading)
+    if "\t" in line and "," in _BRACKETED.sub("", line):
+        line = _LONE_TABS.sub(";", line)  # among commas, a tab may start another column of episodes
     tokens = [(str(match.lastgroup), match[match.lastgroup or 0].strip()) for match in _TOKEN.finditer(line)]
     kinds = {kind for kind, _ in tokens}
     punctuated = bool(kinds & {"comma", "arrow", "gap"})

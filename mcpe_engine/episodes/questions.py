@@ -26,6 +26,8 @@ ANSWERS = {
     "separating-comma": "the comma separates two items",
     "arrow-dash": "the dash is part of the arrow",
     "minus-dash": "the dash is a minus sign",
+    "title": "it is a title",
+    "not-a-title": "it is an episode",
 }
 
 

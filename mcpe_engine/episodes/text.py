@@ -1,5 +1,6 @@
 """Episodes written one a line, such as `A,0,B,1`: which field is a state, an action or a reward."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from mcpe_engine.errors import InputError
 MAX_TEXT_CHARACTERS = 10_000_000
 ENDING_WORDS = {"terminal", "terminate", "terminated", "terminal state", "end", "done", "stop", "none"}
 _NOT_FINITE = {"nan", "inf", "infinity", "∞", "na", "n/a", "null", "none", "?"}
+_JSON_RECORD = re.compile(r"""["'](?:rewards?|episodes)["'] ?: ?[-\d\[]""")
 
 
 class Layout(NamedTuple):
@@ -48,6 +50,11 @@ def episodes_from_text(text: str, reading: Reading) -> Episodes:
         raise InputError(
             f"Episodes written one a line go up to {MAX_TEXT_CHARACTERS:,} characters. "
             "For more, use a CSV table with the columns episode, state and reward."
+        )
+    if _JSON_RECORD.search(text):
+        raise InputError(
+            "This looks like JSON with named fields. Save it as a CSV table with the columns episode, state "
+            "and reward, as pandas.read_json(...).to_csv(...) does."
         )
     sheet = scan(text, reading)
     written = [episode for episode in sheet.episodes if episode.fields]

@@ -75,6 +75,17 @@ def xlsx(**sheets):
         "Episode 1: A,0.5; B,-1\nEpisode 2: B,2",
         "```\n# from the slides\nA,0.5,B,-1  # the long one\nB,2\n```",
         "A,left,0.5,B,right,-1,terminal\nB,left,2",
+        "A,½,B,−1\nB,2",
+        "Episode A:\nA,0.5\nB,-1\nEpisode B:\nB,2",
+        "Each episode lists a state and a reward:\nA,0.5,B,-1\nB,2",
+        "[(np.str_('A'), np.float64(0.5)), ('B', np.int64(-1))]\n[('B', 2)]",
+        '"A,0.5,B,-1",,\n"B,2",,',
+        "1\tA,0.5,B,-1\n2\tB,2",
+        "A,\t0.5,\tB,\t-1\n(B,2)\t",
+        "(A,0.5)\t(B,-1)\n(B,2)",
+        "episode state reward\n1 A 0.5\n1 B -1\n\n2 B 2",
+        "  episode  state  reward\n  1  A  0.5\n  1  B  -1\n  2  B  2",
+        pd.DataFrame(ROWS[1:], columns=ROWS[0]).to_string(),
         "episode,state,reward\n1,A,0.5\n1,B,-1\n2,B,2\n",
         "\ufeffEPISODE;State;Reward\r\n1;A;0,5\r\n1;B;−1\r\n2;B;+2\r\n;;\r\n",
         "Rollouts, week 3\n\nreward\tstate\tepisode\n1/2\tA\tx\n-1\tB\tx\n2\tB\ty",
@@ -94,6 +105,32 @@ def test_what_people_write_reads_as_the_clean_form(text):
     assert episodes.pairs() == CLEAN
     assert not episodes.cut_off.any()
     assert episodes.terminal[episodes.next_states[episodes.offsets[1:] - 1]].all()
+
+
+@pytest.mark.parametrize("body", ["A,0.5,B,-1\nB,2", "A+0.5 → B−1\nB+2", "1) (A,0.5) (B,-1)\n2) (B,2)"])
+@pytest.mark.parametrize(
+    "title",
+    [
+        "Example 6.4",
+        "Example 6.4: You are the predictor",
+        "Sutton & Barto, Example 6.4",
+        "Week 5, Lecture 2",
+        "Exercise 5.5 (10 points)",
+        "Exported 2024-05-01",
+        "Part (a)",
+        "My episodes",
+    ],
+)
+def test_a_title_is_not_read_as_an_episode(title, body):
+    episodes = parse_episodes(f"{title}\n{body}")
+    assert (episodes.pairs(), episodes.notes) == (CLEAN, ("Line 1 is read as a title.",))
+
+
+def test_a_page_number_is_no_episode_but_a_state_that_sounds_like_one_is():
+    assert parse_episodes("A,0.5,B,-1\nPage 3\nB,2").pairs() == CLEAN
+    assert parse_episodes("Exam 10\nStudy,-2,Exam,10").pairs()[0] == [("Exam", 10)]
+    assert parse_episodes("Exam 10\nStudy -2 Exam 10").pairs()[0] == [("Exam", 10)]
+    assert parse_episodes("Exam 10").pairs() == [[("Exam", 10)]]
 
 
 @pytest.mark.parametrize(
@@ -205,6 +242,9 @@ def test_pandas_writes_whole_numbers_with_a_point_beside_an_empty_cell():
         ),
         ("A,0; B,1", {"steps": [[("A", 0), ("B", 1)]], "episodes": [[("A", 0)], [("B", 1)]]}),
         ("A, 0 B, 1", {"steps": [[("A", 0), ("B", 1)]], "episodes": [[("A", 0)], [("B", 1)]]}),
+        ("A, 0\tB, 1", {"steps": [[("A", 0), ("B", 1)]], "episodes": [[("A", 0)], [("B", 1)]]}),
+        ("RL 24\nB,1", {"title": [[("B", 1)]], "not-a-title": [[("RL", 24)], [("B", 1)]]}),
+        ("Week 5\nB 1", {"title": [[("B", 1)]], "not-a-title": [[("Week", 5)], [("B", 1)]]}),
         ("A -1-> T", {"arrow-dash": [[("A", 1)]], "minus-dash": [[("A", -1)]]}),
         (
             'episode,state,reward\n1,A,"1,250"',
@@ -243,6 +283,11 @@ def test_a_last_state_that_is_left_elsewhere_asks(text):
         ("A,nan,1", "Line 1: .*finite"),
         ("A,1\nA,-inf,B,1", "Line 2: .*finite"),
         ("A,1/0", "Line 1"),
+        ("C,nan\nB,1", "Line 1: .*finite"),
+        ("Start left 0 B left 1\nB,left,1", "Line 1: is .* a title or an episode"),
+        ("C\nB,1", "Line 1: is 'C' a title or an episode"),
+        ('{"episode": 1, "state": "A", "reward": 0}', "JSON"),
+        ("episode state reward\n1 A 0\n1 room 2 0", "Line 3 does not have one cell for each"),
         ("A,1\nCompute V(A) using first-visit MC.", "Line 2 looks like a sentence"),
         ("A,1,B,0,5", "Line 1: the last number"),
         ("A,1e200", "Line 1: rewards go up to"),
