@@ -3,12 +3,13 @@
 import difflib
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 import yaml
-from pydantic import AfterValidator, BaseModel, ValidationError
+from pydantic import AfterValidator, BaseModel, ValidationError, model_validator
 
 from mcpe_engine.errors import InputError
 
@@ -39,6 +40,27 @@ def _known_format(format: int) -> int:
 
 
 Format = Annotated[int, AfterValidator(_known_format)]
+
+
+class AnyCaseKeys(BaseModel):
+    """Part of a file that people type, where `Step reward` and `step-reward` mean `step_reward`."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _plain_keys(cls, data: Any) -> Any:
+        return with_plain_keys(data) if isinstance(data, dict) else data
+
+
+def with_plain_keys(data: dict[Any, Any]) -> dict[str, Any]:
+    plain = dict(zip(map(_plain_key, data), data.values(), strict=True))
+    if len(plain) < len(data):
+        twice, _ = Counter(map(_plain_key, data)).most_common(1)[0]
+        raise InputError(f"'{twice[:40]}' is given twice. Keep one.")
+    return plain
+
+
+def _plain_key(key: object) -> str:
+    return str(key).lower().replace("-", "_").replace(" ", "_")
 
 
 def read_text(source: str | Path | bytes) -> str:
@@ -96,6 +118,10 @@ def _describe(fault: Any, model: type[BaseModel]) -> str:
     if fault["type"] == "missing":
         return f"'{place}' is missing."
     if fault["type"] == "extra_forbidden":
+        if str(parts[-1]).isdigit():
+            return f"'{place}' stands alone after a comma. Write decimals with a point, as in 0.5."
+        if ":" in str(parts[-1]):
+            return f"'{place}' needs a space after its colon."
         close = difflib.get_close_matches(place.lower(), model.model_fields, n=1) if len(parts) == 1 else []
         return f"'{place}' is not a known key. " + (
             f"Did you mean '{close[0]}'?" if close else "Check its spelling."

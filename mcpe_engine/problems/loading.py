@@ -1,5 +1,6 @@
 """From a file, a preset or a spec to a Problem."""
 
+import re
 from collections.abc import Mapping
 from functools import cache, lru_cache
 from os import PathLike
@@ -10,7 +11,7 @@ import numpy as np
 
 from mcpe_engine.arguments import require
 from mcpe_engine.arrays import Indices
-from mcpe_engine.documents import dump_document, load_document, read_text, validated
+from mcpe_engine.documents import dump_document, load_document, read_text, validated, with_plain_keys
 from mcpe_engine.errors import InputError
 from mcpe_engine.problems.dynamics import Dynamics
 from mcpe_engine.problems.grid import grid_dynamics
@@ -22,6 +23,8 @@ from mcpe_engine.problems.spec import GridSpec, ProblemSpec, RewardChange, Table
 from mcpe_engine.problems.table import table_dynamics
 
 _LARGEST_CACHED = 6_000  # cells or rows
+# Without the bar, YAML joins the rows, and drops as a comment each that starts with a wall.
+_GRID_WITHOUT_BAR = re.compile(r"""(?im)^(grid:) *+>?(?=\r?\n(?: ++[^\s\-\["'|].*+\n?)++(?! |- ))""")
 
 
 def load_problem(source: str | Path | Mapping[str, Any] | ProblemSpec, gamma: float | None = None) -> Problem:
@@ -51,11 +54,12 @@ def load_spec(source: str | Path | Mapping[str, Any] | ProblemSpec) -> ProblemSp
 
 
 def parse_spec(text: str) -> ProblemSpec:
-    return spec_from_data(load_document(text, as_text=True))
+    return spec_from_data(load_document(_GRID_WITHOUT_BAR.sub(r"\1 |", text), as_text=True))
 
 
 def spec_from_data(data: Any) -> ProblemSpec:
-    if not isinstance(data, dict) or ("grid" in data) == ("transitions" in data):
+    data = with_plain_keys(data) if isinstance(data, dict) else {}
+    if ("grid" in data) == ("transitions" in data):
         raise InputError(
             "A problem file needs either 'grid' or 'transitions' (one, not both) at its top level."
         )

@@ -4,7 +4,6 @@ import numbers
 from typing import Annotated, Any, Literal, Self, TypeAlias
 
 from pydantic import (
-    BaseModel,
     BeforeValidator,
     ConfigDict,
     Discriminator,
@@ -14,7 +13,7 @@ from pydantic import (
     model_validator,
 )
 
-from mcpe_engine.documents import Format, validated
+from mcpe_engine.documents import AnyCaseKeys, Format, validated
 from mcpe_engine.numerals import parse_number
 
 MAX_SIDE = 300
@@ -52,6 +51,8 @@ def _one_or_many(value: Any) -> Any:
 
 
 def _lines(value: Any) -> Any:
+    if isinstance(value, list | tuple) and None in value:
+        raise ValueError(f"row {value.index(None) + 1} is empty. Put quotes around a row that starts with #")
     return "\n".join(map(str, value)) if isinstance(value, list | tuple) else value
 
 
@@ -88,7 +89,7 @@ PolicySpec: TypeAlias = Annotated[
 ]
 
 
-class _Data(BaseModel):
+class _Data(AnyCaseKeys):
     model_config = ConfigDict(
         frozen=True, extra="forbid", allow_inf_nan=False, validate_by_name=True, serialize_by_alias=True
     )
@@ -107,7 +108,7 @@ class RewardChange(_Data):
     after: int = Field(ge=1, le=10**9)
     scale: Reward = 1
     add: Reward = 0
-    entering: dict[Name, Reward] = {}
+    entering: dict[Name, Reward] = Field(default={})
 
 
 class _Spec(_Data):

@@ -152,7 +152,11 @@ def test_any_world_can_be_aliased_or_changed(world):
         (TABLE + "behaviour: greedy", "Use uniform, optimal"),
         (GRID.replace("S...", "S.."), "row 3 has 3 cells"),
         (GRID.replace("S...", "S..Q"), "'Q', which is not under cells"),
-        (GRID.replace("grid: |", "grid: >"), "run into one line"),
+        ("grid: ...G .#.X S...", "run into one line"),
+        ("grid:\n  - ...\n  - #..", "row 2 is empty. Put quotes"),
+        (TABLE + "Gamma: 0.5", "'gamma' is given twice"),
+        ("transitions: [{from: A, to: A, reward: 1,5}]", "decimals with a point"),
+        ("transitions: [{from: A, to: A, reward:1}]", "a space after its colon"),
         (GRID.replace("  ^<<<\n", ""), "must match the grid"),
         (GRID.replace("-1, terminal: true", "-1, teleport: r1c1"), "teleport leads to 'r1c1'"),
         ("grid: '##'", "no cell to stand on"),
@@ -182,3 +186,19 @@ def test_any_typo_gives_a_sound_problem_or_a_message(text, at, cut, typed):
     with contextlib.suppress(InputError):
         problem = built(text[:at] + typed + text[at + cut :])
         assert problem.outcome_chances().sum() == approx((~problem.terminal).sum())
+
+
+def test_keys_may_be_in_any_case_but_names_stay_as_typed():
+    clean = "step_reward: -1\ngrid: gG\ncells: {G: {terminal: true}, g: {reward: 2}}"
+    typed = "Step reward: -1\nGRID: gG\nCells: {G: {Terminal: true}, g: {Reward: 2}}"
+    assert parse_spec(typed) == parse_spec(clean.replace("_", "-")) == parse_spec(clean)
+    assert parse_spec(TABLE.replace("from", "From").replace("gamma", "Gamma")) == parse_spec(TABLE)
+
+
+@pytest.mark.parametrize("heading", ["grid:", "grid: >"])
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+def test_a_grid_typed_without_its_bar_keeps_every_row(heading, ending):
+    rows = ["####", "S...", "#..#"]
+    text = ending.join([heading, *(f"  {row}" for row in rows), "gamma: 0.5"])
+    assert parse_spec(text).rows == rows
+    assert parse_spec("grid:\n  # the rows\n  - S.\n  - ..").rows == ["S.", ".."]
