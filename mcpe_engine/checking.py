@@ -6,10 +6,10 @@ import io
 import math
 import traceback
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import redirect_stdout, suppress
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from mcpe_engine.episodes.model import from_pairs
 from mcpe_engine.errors import InputError
@@ -17,10 +17,11 @@ from mcpe_engine.estimation import estimate
 from mcpe_engine.estimators.methods import Method, parse_method
 from mcpe_engine.exercises.cases import TELLING, Case, cases, smallest
 from mcpe_engine.mistakes.catalogue import MISTAKES, Mistake
-from mcpe_engine.mistakes.outcomes import mistaken_outcomes
+from mcpe_engine.mistakes.outcomes import Outcome, mistaken_outcomes, mistaken_pairs
 from mcpe_engine.numerals import show_number
 
 Function = Callable[[list[list[tuple[str, float]]], float], Any]
+Cause = TypeVar("Cause")  # a mistake's key, or a pair of them
 _TOLERANCE = 1e-6
 _CONVERGED_TOLERANCE = 1e-3  # a function may reach a batch method's answer by iterating
 _MOST_STEPS_TO_ITERATE = 30
@@ -97,10 +98,6 @@ def _check_signature(function: Function) -> None:
             "The function must take (episodes, gamma). Give any other argument a default, "
             "as in def mine(episodes, gamma, alpha=0.1)."
         ) from None
-
-
-def _in_order(keys: set[str]) -> tuple[Mistake, ...]:
-    return tuple(mistake for key, mistake in MISTAKES.items() if key in keys)
 
 
 class _Subject:
@@ -180,27 +177,38 @@ class _Subject:
         if alpha := self._other_alpha(telling):
             right = self.method.with_values(alpha=alpha).text
             return (), f"It is right for α = {alpha}. Change its α, or check it as '{right}'."
-        on_smallest = self._mistakes_giving(case, reply.values)
-        certain = on_smallest.intersection(*(self._mistakes_giving(*each) for each in telling))
-        if certain:
-            fitting = _in_order(certain)
+        # The smallest input alone is no evidence: many mistakes give the same on one or two steps.
+        replies = [(case, reply.values), *telling]
+        if keys := self._giving(mistaken_outcomes, replies):
+            fitting = tuple(MISTAKES[key] for key in keys)
             return fitting, "\n".join(f"Likely mistake: {each.name}. {each.advice}" for each in fitting)
-        guesses = _in_order(on_smallest - {"discount-ignored"}) if len(on_smallest) <= 2 else ()
-        lines = [f"This would explain the example below: {each.name}. {each.advice}" for each in guesses]
+        if pairs := self._giving(mistaken_pairs, replies):
+            fitting = tuple(MISTAKES[key] for key in pairs[0])
+            lines = [f"{each.name}. {each.advice}" for each in fitting]
+            return fitting, "\n".join(["Likely two mistakes at once:", *lines])
         if self._ignores_gamma():
             ignored = MISTAKES["discount-ignored"]
-            lines.insert(0, f"Its answer is the same whatever gamma is. {ignored.advice}")
-            return (ignored, *guesses), "\n".join(lines)
-        if not self.differences(reply.values, self.expected(case), 0.01):
+            return (ignored,), f"Its answer is the same whatever gamma is. {ignored.advice}"
+        if not any(self.differences(values, self.expected(each), 0.01) for each, values in replies):
             return (), "It is close. Round nothing, and if it iterates, go on until the values stop changing."
-        return guesses, "\n".join(["No one known mistake explains all its answers.", *lines])
+        return (), "No known mistake explains its answers. Follow it by hand on the input below."
 
-    def _mistakes_giving(self, case: Case, values: dict[Any, float | None]) -> set[str]:
-        with suppress(InputError):
-            outcomes = mistaken_outcomes(from_pairs(case.episodes), self.method, case.gamma)
-            visited = {state: values.get(state) for state in case.states}
-            return {key for key, each in outcomes.items() if not self.differences(visited, each.values)}
-        return set()
+    def _giving(
+        self,
+        outcomes_of: Callable[..., Mapping[Cause, Outcome]],
+        replies: list[tuple[Case, dict[Any, float | None]]],
+    ) -> list[Cause]:
+        """The causes that give every one of these replies, the likeliest first."""
+
+        def giving(case: Case, values: dict[Any, float | None]) -> list[Cause]:
+            with suppress(InputError):
+                outcomes = outcomes_of(from_pairs(case.episodes), self.method, case.gamma)
+                visited = {state: values.get(state) for state in case.states}
+                return [key for key, each in outcomes.items() if not self.differences(visited, each.values)]
+            return []
+
+        first, *rest = (giving(*each) for each in replies)
+        return [cause for cause in first if all(cause in each for each in rest)]
 
     def _ignores_gamma(self) -> bool:
         one, other = (self.reply(TELLING[0]._replace(gamma=gamma)) for gamma in (1.0, 0.5))

@@ -1,6 +1,7 @@
 import runpy
 from collections import defaultdict
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -220,10 +221,41 @@ def test_something_that_is_not_such_a_function(function, message):
         check_estimator(function, "first-visit")
 
 
+def test_two_mistakes_at_once_are_both_named():
+    def mine(episodes, gamma):
+        return {state: gamma * value for state, value in every_visit(episodes, gamma).items()}
+
+    result = check_estimator(mine, "first-visit")
+    assert [mistake.key for mistake in result.mistakes] == ["every-for-first", "discount-early"]
+
+
+def skips_the_last_step(episodes, gamma):
+    values = defaultdict(float)
+    for episode in episodes:
+        for (state, reward), (after, _) in pairwise(episode):
+            values[state] += 0.1 * (reward + gamma * values[after] - values[state])
+    return values
+
+
+def misplaces_a_bracket(episodes, gamma):
+    values = defaultdict(float)
+    for episode in episodes:
+        for (state, reward), (after, _) in pairwise([*episode, (None, 0)]):
+            values[state] += 0.1 * (reward + gamma * (values[after] - values[state]))
+    return values
+
+
+@pytest.mark.parametrize("function", [skips_the_last_step, misplaces_a_bracket])
+def test_a_cause_that_fits_only_the_smallest_input_is_not_offered(function):
+    result = check_estimator(function, "td0:alpha=0.1")
+    assert (result.passed, result.mistakes) == (False, ())
+    assert "No known mistake" in result.advice
+
+
 def test_the_starter_code_leads_step_by_step_to_a_pass(tmp_path, capsys):
     code = STARTER.read_text()
     edits = [
-        ("", "", "whatever gamma is"),
+        ("", "", "Skip its later visits.\nOnly the next reward was counted"),
         (
             "[reward for _, reward in episode]",
             "[sum(gamma**k * r for k, (_, r) in enumerate(episode[t:])) for t in range(len(episode))]",

@@ -131,7 +131,7 @@ def mistaken(mistake: str, task: Task) -> Outcome | None:
     """In decimals, which is quicker, and close enough to recognise a mistake by."""
     if mistake not in mistake_keys(task.method.name):
         return None
-    return mistaken_outcome(mistake, replace(task, fractions=False))
+    return mistaken_outcome(replace(task, fractions=False), mistake)
 
 
 def solution_of(task: Task, notation: Notation) -> Document:

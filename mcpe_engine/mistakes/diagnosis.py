@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple, TypeVar
@@ -12,15 +12,18 @@ from mcpe_engine.episodes.model import Episodes
 from mcpe_engine.errors import InputError
 from mcpe_engine.estimators.methods import Method
 from mcpe_engine.mistakes.catalogue import MISTAKES, Mistake
-from mcpe_engine.mistakes.outcomes import Initial, mistaken_outcomes, right_outcome
+from mcpe_engine.mistakes.outcomes import Initial, Outcome, mistaken_outcomes, mistaken_pairs, right_outcome
+from mcpe_engine.mistakes.task import ByState
 from mcpe_engine.numerals import Number, parse_number
-from mcpe_engine.solving import shown
+from mcpe_engine.solving import shown, states_with_values
 
 Cell = TypeVar("Cell", bound=Hashable)
 
 _NO_DATA = {"no data", "none", "undefined", "unknown", "n/a", "-", "–", "—", "?"}
 _FLOAT_ERROR = 1e-9
 _CLOSE = 0.02  # of the right value: a slip this small is likely to be early rounding
+_MOST_OTHER_PAIRS = 2
+_UNKNOWN = "No single known mistake gives that."
 
 
 @dataclass(frozen=True)
@@ -28,13 +31,18 @@ class Diagnosis:
     right: bool
     mistakes: tuple[Mistake, ...]  # all that give what was typed, the likeliest first
     lead: str  # what comes before the mistakes, if anything
+    together: bool = False  # the mistakes are not alternatives: it takes them all
 
     @property
     def message(self) -> str:
         """All of it as plain text, which never gives the right answer away."""
         if len(self.mistakes) == 1:
             return f"{self.lead} {self.mistakes[0].name}. {self.mistakes[0].advice}".strip()
-        return f"{self.lead} {' Or: '.join(f'{mistake.name}.' for mistake in self.mistakes)}".strip()
+        link = " And: " if self.together else " Or: "
+        return f"{self.lead} {link.join(f'{mistake.name}.' for mistake in self.mistakes)}".strip()
+
+
+_UNEXPLAINED = Diagnosis(False, (), f"{_UNKNOWN} It may be arithmetic, or two mistakes at once.")
 
 
 class Typed(NamedTuple):
@@ -104,9 +112,7 @@ def diagnose(
     close = all(a.equals(right[cell], _CLOSE * abs(float(right[cell] or 0))) for cell, a in answers.items())
     if close:
         return Diagnosis(False, (), "That is close. Rounding part of the way through may explain it.")
-    return Diagnosis(
-        False, (), "No single known mistake gives that. It may be arithmetic, or two mistakes at once."
-    )
+    return _UNEXPLAINED
 
 
 def diagnose_values(
@@ -129,9 +135,44 @@ def diagnose_values(
             )
         elif not answer.equals(right[state]):
             hints.append(f"The worked solution gives V({state}) = {shown(right[state], both=True)}.")
-    if len(diagnosis.mistakes) > 1:
-        for state in (state for state in right if state not in filled):
-            if len({shown(wrong[mistake.key].get(state)) for mistake in diagnosis.mistakes}) > 1:
-                hints.append(f"Your value for {state} would help to tell these explanations apart.")
-                break
-    return diagnosis, hints
+    spare = [s for s in states_with_values(episodes) if s not in filled and right[s] is not None]
+    fitting = [wrong[mistake.key] for mistake in diagnosis.mistakes]
+    if diagnosis is _UNEXPLAINED and (pairs := mistaken_pairs(episodes, method, gamma, initial)):
+        # One number fits some pair by chance about a quarter of the time.
+        if len(filled) == 1 and spare:
+            return diagnosis, [*hints, f"Give your value for {spare[0]} too, to try two mistakes at once."]
+        diagnosis, fitting, rivals = _by_pairs(filled, pairs)
+        hints += rivals
+    elif fitting and not diagnosis.lead:
+        diagnosis = replace(diagnosis, lead="This mistake gives what you typed, though chance could too:")
+    return diagnosis, hints + _what_would_tell(spare, fitting, right)
+
+
+def _by_pairs(
+    filled: Mapping[str, Typed], pairs: Mapping[tuple[str, str], Outcome]
+) -> tuple[Diagnosis, list[ByState], list[str]]:
+    """The likeliest pair that fits, the values that each fitting pair gives, and a hint naming the rest."""
+    fitting = {
+        tuple(MISTAKES[key] for key in pair): each.values
+        for pair, each in pairs.items()
+        if all(answer.rounds(each.values.get(state)) for state, answer in filled.items())
+    }
+    if not fitting:
+        lead = f"{_UNKNOWN} Nor was a pair of them found that does. It may be arithmetic."
+        return Diagnosis(False, (), lead), [], []
+    likeliest, *others = fitting
+    lead = f"{_UNKNOWN} These two at once do, though chance could too:"
+    hints = [f"Also fits: {one.name}. And: {other.name}." for one, other in others[:_MOST_OTHER_PAIRS]]
+    if len(others) > _MOST_OTHER_PAIRS:
+        hints = [f"{len(others)} other pairs fit as well, so this is a weak clue."]
+    return Diagnosis(False, likeliest, lead, together=True), list(fitting.values()), hints
+
+
+def _what_would_tell(spare: list[str], fitting: list[ByState], right: ByState) -> list[str]:
+    """A state on which the explanations disagree; for a lone one, with the right answer."""
+    several = len(fitting) > 1
+    for state in spare:
+        if len({shown(each.get(state)) for each in (fitting if several else [*fitting, right])}) > 1:
+            aim = "tell these explanations apart" if several else "confirm it"
+            return [f"Your value for {state} would help to {aim}."]
+    return []

@@ -1,9 +1,10 @@
-"""The V(s), N(s) and G(s) that each mistake leads to."""
+"""The V(s), N(s) and G(s) that each mistake leads to, alone or with another."""
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from itertools import combinations
 from typing import Any, cast
 
 import numpy as np
@@ -14,7 +15,7 @@ from mcpe_engine.estimation import start_learner
 from mcpe_engine.estimators.iteration import SweepLearner
 from mcpe_engine.estimators.methods import Method, parse_method
 from mcpe_engine.mistakes import slips
-from mcpe_engine.mistakes.catalogue import mistakes_for
+from mcpe_engine.mistakes.catalogue import MISTAKES, mistakes_for
 from mcpe_engine.mistakes.sequences import (
     WRONG_RETURNS,
     WRONG_WEIGHTS,
@@ -22,7 +23,7 @@ from mcpe_engine.mistakes.sequences import (
     mistaken_statistics,
     mistaken_weights,
 )
-from mcpe_engine.mistakes.task import ByState, Outcome, Task, outcome_of
+from mcpe_engine.mistakes.task import ByState, Outcome, Slip, Task, outcome_of
 from mcpe_engine.numerals import Number, as_fraction
 from mcpe_engine.problems.model import Problem
 from mcpe_engine.solving import is_hand_sized
@@ -31,6 +32,7 @@ __all__ = [
     "Outcome",
     "mistaken_outcome",
     "mistaken_outcomes",
+    "mistaken_pairs",
     "mistaken_returns",
     "mistaken_statistics",
     "mistaken_sweeps",
@@ -40,6 +42,7 @@ __all__ = [
 ]
 
 MAX_STEPS = 2_000
+MAX_STEPS_FOR_PAIRS = 100  # there are a few hundred pairs to work out
 MAX_SWEEP_WORK = 20_000  # backups of one outcome
 _MOST_STEPS_IN_FRACTIONS = 60  # fewer than for one answer, as there are dozens to work out
 _NEEDS_VISIT = {"last-visit": "first", "mean-of-means": "every"}
@@ -57,17 +60,35 @@ def mistaken_outcomes(
 ) -> dict[str, Outcome]:
     """By key, for each mistake that can be made here. One that happens to do no harm is listed too."""
     task = _task(episodes, method, gamma, initial)
-    outcomes = {}
-    for mistake in mistakes_for(task.method.name):
-        with suppress(InputError), np.errstate(all="ignore"):  # such as an n of 0, or a replay that diverges
-            if outcome := mistaken_outcome(mistake.key, task):
-                outcomes[mistake.key] = outcome
-    return outcomes
+    keys = [mistake.key for mistake in mistakes_for(task.method.name)]
+    return {key: outcome for key in keys if (outcome := _attempt(task, key))}
+
+
+def mistaken_pairs(
+    episodes: Episodes, method: str | Method, gamma: Number, initial: Initial = None
+) -> dict[tuple[str, str], Outcome]:
+    """In decimals, for each two mistakes that can be made at once, the likelier first. Empty if long."""
+    task = replace(_task(episodes, method, gamma, initial), fractions=False)
+    if _steps(episodes, task.method) > MAX_STEPS_FOR_PAIRS:
+        return {}
+    keys = [mistake.key for mistake in mistakes_for(task.method.name)]
+    pairs = sorted(combinations(keys, 2), key=lambda pair: sum(map(keys.index, pair)))
+    return {pair: outcome for pair in pairs if (outcome := _attempt(task, *pair))}
+
+
+def _attempt(task: Task, *keys: str) -> Outcome | None:
+    with suppress(InputError), np.errstate(all="ignore"):  # such as an n of 0, or a replay that diverges
+        return mistaken_outcome(task, *keys)
+    return None
+
+
+def _steps(episodes: Episodes, method: Method) -> int:
+    return episodes.steps * (method.values.get("passes") or 1)
 
 
 def _task(episodes: Episodes, method: str | Method, gamma: Number, initial: Initial) -> Task:
     method = parse_method(method)
-    if episodes.steps * (method.values.get("passes") or 1) > MAX_STEPS:
+    if _steps(episodes, method) > MAX_STEPS:
         raise InputError(
             f"Mistakes are looked for in up to {MAX_STEPS:,} steps. Use fewer episodes or passes."
         )
@@ -75,26 +96,44 @@ def _task(episodes: Episodes, method: str | Method, gamma: Number, initial: Init
     return Task(episodes, method, gamma, initial or {}, exact)
 
 
-def mistaken_outcome(key: str, task: Task) -> Outcome | None:
-    uses_returns = "cutoff" in task.method.values
+def mistaken_outcome(task: Task, *keys: str) -> Outcome | None:
+    """With all these mistakes: first those that change the task, then the slips, and last the division."""
+    ordered = sorted(keys, key=lambda key: (key not in _OTHER_TASKS, key in _WRONG_DIVISIONS))
+    for key in ordered:
+        if task.method.name not in MISTAKES[key].methods:  # an earlier mistake has changed the method
+            return None
+        if key in _WRONG_DIVISIONS:
+            return _divided(task, _WRONG_DIVISIONS[key]) if key == ordered[-1] else None
+        if (changed := _with_mistake(task, key)) is None:
+            return None
+        task = changed
+    return task.outcome()
+
+
+def _with_mistake(task: Task, key: str) -> Task | None:
     if key in _OTHER_TASKS:
-        other = _OTHER_TASKS[key](task)
-        return other.outcome() if other else None
-    if key in _WRONG_DIVISIONS:
-        return _divided(task, _WRONG_DIVISIONS[key])
-    if key in _OWN_WAY:
-        return _OWN_WAY[key](task)
+        return _OTHER_TASKS[key](task)
+    if key == "discount-early" and task.method.rule.learner == "model":
+        return task.on(rewards=task.episodes.rewards * float(task.gamma))
+    slip = _slip(task, key)
+    if slip and task.slip:
+        slip = slips.both(task.slip, slip)
+    return replace(task, slip=slip) if slip else None
+
+
+def _slip(task: Task, key: str) -> Slip | None:
+    uses_returns = "cutoff" in task.method.values
+    if key in _SLIPS_FOR_A_TASK:
+        return _SLIPS_FOR_A_TASK[key](task)
     if key in slips.SHARED_SLIPS:
-        return task.outcome(slips.SHARED_SLIPS[key])
+        return slips.SHARED_SLIPS[key]
     if key in WRONG_WEIGHTS:
-        return task.outcome(slips.monte_carlo(weights=WRONG_WEIGHTS[key]))
+        return slips.MonteCarlo(weights=WRONG_WEIGHTS[key])
     if uses_returns and key in WRONG_RETURNS:
-        return task.outcome(slips.monte_carlo(returns=WRONG_RETURNS[key]))
-    if task.method.rule.learner == "model":  # only the discount-early mistake is left
-        return task.on(rewards=task.episodes.rewards * float(task.gamma)).outcome()
+        return slips.MonteCarlo(returns=WRONG_RETURNS[key])
     if key in _NEEDS_VISIT and task.method.values["visit"] != _NEEDS_VISIT[key]:
         return None
-    return task.outcome((slips.MONTE_CARLO_SLIPS if uses_returns else slips.TD_SLIPS)[key])
+    return (slips.MONTE_CARLO_SLIPS if uses_returns else slips.TD_SLIPS)[key]
 
 
 def _with_visits(task: Task, visit: str) -> Task | None:
@@ -156,6 +195,7 @@ _OTHER_TASKS: dict[str, Callable[[Task], Task | None]] = {
     "alpha-swapped": _alpha_swapped,
     "alpha-ignored": lambda task: task.setting(alpha=1),
     "average-for-alpha": lambda task: task.setting(alpha="1/n"),
+    "count-off-by-one": lambda task: task.by("constant-alpha", alpha="1/(n+1)"),
     "initial-ignored": lambda task: replace(task.setting(initial=0), initial={}),
     "last-episode-only": lambda t: replace(t, episodes=t.episodes.part(len(t.episodes) - 1, len(t.episodes))),
     "episodes-joined": _joined,
@@ -182,7 +222,7 @@ def _summed(task: Task) -> Task:
 
 def _other_counts(task: Task) -> ByState:
     other = _with_visits(task, "every") or cast(Task, _with_visits(task, "first"))
-    return cast(Outcome, other.outcome()).counts
+    return cast(Outcome, replace(other, slip=None).outcome()).counts
 
 
 # By key: the N(s) that is written down, and then what G(s) is divided by (None: by that N).
@@ -197,16 +237,17 @@ def _divided(task: Task, wrong: Callable[[Task, ByState], Any]) -> Outcome | Non
     if task.method.rule.learner == "replay":
         return None
     task = _summed(task)
-    right = cast(Outcome, task.outcome())
+    if (right := task.outcome()) is None:
+        return None
     counts, divisor = wrong(task, right.counts)
     seen = {name: total for name, total in right.totals.items() if right.counts[name] and total is not None}
     values = {name: total / (divisor or counts[name]) for name, total in seen.items()}
     return Outcome(right.values | values, right.counts | {name: counts[name] for name in seen}, right.totals)
 
 
-def _initial_targets(task: Task) -> Outcome | None:
+def _initial_targets(task: Task) -> Slip:
     start = task.learner().tables.V
-    return task.outcome(slips.one_step(lambda r, s, s_next, gamma, V, old: r + gamma * start[s_next]))
+    return slips.one_step(lambda r, s, s_next, gamma, V, old: r + gamma * start[s_next])
 
 
 def _terminal_value(method: Method, initial: Initial) -> Fraction:
@@ -217,17 +258,12 @@ def _terminal_value(method: Method, initial: Initial) -> Fraction:
     )
 
 
-def _terminal_not_zero(task: Task) -> Outcome | None:
-    return task.outcome(
-        slips.valued_terminals(task.episodes.terminal, _terminal_value(task.method, task.initial))
-    )
-
-
-_OWN_WAY: dict[str, Callable[[Task], Outcome | None]] = {
-    "count-off-by-one": lambda task: task.by("constant-alpha", alpha="1/(n+1)").outcome(),
+_SLIPS_FOR_A_TASK: dict[str, Callable[[Task], Slip]] = {
     "initial-targets": _initial_targets,
-    "terminal-not-zero": _terminal_not_zero,
-    "ending-as-loop": lambda task: task.outcome(slips.ending_as_loop(task.episodes.terminal)),
+    "terminal-not-zero": lambda task: slips.valued_terminals(
+        task.episodes.terminal, _terminal_value(task.method, task.initial)
+    ),
+    "ending-as-loop": lambda task: slips.ending_as_loop(task.episodes.terminal),
 }
 
 

@@ -5,14 +5,14 @@ of one step with γ = 0, for which the return is the reward and the weight is th
 """
 
 from collections.abc import Callable, Iterable
-from functools import lru_cache
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from mcpe_engine.estimators.kernel import Episode, Kernel, Settings, Tables
 from mcpe_engine.mistakes.sequences import Numbers, returns_of, upside_down, weights_of
-from mcpe_engine.mistakes.task import Slip
+from mcpe_engine.mistakes.task import Slip, slipping
 
 
 def counted_visits(states: Numbers, settings: Settings) -> Iterable[int]:
@@ -31,27 +31,50 @@ def _toward(kernel: Kernel, tables: Tables, settings: Settings, state: int, targ
     kernel(step, tables, settings._replace(gamma=0 * settings.gamma), None)
 
 
-@lru_cache(maxsize=64)  # so that the method made from a slip can be kept too
-def monte_carlo(
-    returns: Callable[[Numbers, Any], Numbers] = returns_of,
-    weights: Callable[[Numbers], Numbers] = weights_of,
-    visits: Callable[[Numbers, Settings], Iterable[int]] = counted_visits,
-    target: Callable[[Any, Any, Any], Any] = lambda G, now, before: G,
-    drop_weightless: bool = False,
-) -> Slip:
+@dataclass(frozen=True)
+class MonteCarlo:
     """`target` is given the return, and the state's estimate now and before the episode."""
 
-    def slip(kernel: Kernel, episode: Episode, tables: Tables, settings: Settings) -> None:
-        states, before = episode.S.tolist(), tables.V.copy()
-        G = returns(episode.R.tolist(), settings.gamma)
-        on_policy = np.shares_memory(episode.ratio, episode.R)  # then the learner passes no real ratios
-        rho = [1] * len(states) if on_policy else weights(episode.ratio.tolist())
-        for t in visits(states, settings):
-            if rho[t] or not drop_weightless:
-                s = states[t]
-                _toward(kernel, tables, settings, s, target(G[t], tables.V[s], before[s]), rho[t])
+    returns: Callable[[Numbers, Any], Numbers] = returns_of
+    weights: Callable[[Numbers], Numbers] = weights_of
+    visits: Callable[[Numbers, Settings], Iterable[int]] = counted_visits
+    target: Callable[[Any, Any, Any], Any] = lambda G, now, before: G
+    drop_weightless: bool = False
 
-    return slip
+    def __call__(self, kernel: Kernel, episode: Episode, tables: Tables, settings: Settings) -> None:
+        states, before = episode.S.tolist(), tables.V.copy()
+        G = self.returns(episode.R.tolist(), settings.gamma)
+        on_policy = np.shares_memory(episode.ratio, episode.R)  # then the learner passes no real ratios
+        rho = [1] * len(states) if on_policy else self.weights(episode.ratio.tolist())
+        for t in self.visits(states, settings):
+            if rho[t] or not self.drop_weightless:
+                s = states[t]
+                _toward(kernel, tables, settings, s, self.target(G[t], tables.V[s], before[s]), rho[t])
+
+
+@dataclass(frozen=True)
+class Around:
+    """A slip that passes the episode on whole, so that another can be made inside it."""
+
+    slip: Slip
+
+    def __call__(self, kernel: Kernel, episode: Episode, tables: Tables, settings: Settings) -> None:
+        self.slip(kernel, episode, tables, settings)
+
+
+def both(one: Slip, other: Slip) -> Slip | None:
+    """Two slips made at once. None if each does the same part of the work in its own way."""
+    if isinstance(one, MonteCarlo) and isinstance(other, MonteCarlo):
+        ones, others = _departures(one), _departures(other)
+        return None if ones.keys() & others.keys() else MonteCarlo(**ones, **others)
+    outer, inner = (one, other) if isinstance(one, Around) else (other, one)
+    if not isinstance(outer, Around):
+        return None
+    return lambda kernel, *given: outer(slipping(kernel, inner), *given)
+
+
+def _departures(slip: MonteCarlo) -> dict[str, Any]:
+    return {part: way for part, way in vars(slip).items() if way != getattr(MonteCarlo, part)}
 
 
 def one_step(target: Callable[[Any, int, int, Any, Any, Any], Any]) -> Slip:
@@ -68,11 +91,11 @@ def one_step(target: Callable[[Any, int, int, Any, Any, Any], Any]) -> Slip:
 
 
 def on_steps(change: Callable[[Episode, Settings], Episode]) -> Slip:
-    return lambda kernel, episode, tables, settings: kernel(change(episode, settings), tables, settings, None)
+    return Around(lambda kernel, e, tables, settings: kernel(change(e, settings), tables, settings, None))
 
 
 def on_settings(change: Callable[[Settings], Settings]) -> Slip:
-    return lambda kernel, episode, tables, settings: kernel(episode, tables, change(settings), None)
+    return Around(lambda kernel, e, tables, settings: kernel(e, tables, change(settings), None))
 
 
 def ratio_on_target(kernel: Kernel, episode: Episode, tables: Tables, settings: Settings) -> None:
@@ -92,7 +115,7 @@ def valued_terminals(terminal: Any, value: Any) -> Slip:
         kernel(episode, tables, settings, None)
         tables.V[terminal] = 0 * value
 
-    return slip
+    return Around(slip)
 
 
 def ending_as_loop(terminal: Any) -> Slip:
@@ -111,13 +134,13 @@ TD_SLIPS: dict[str, Slip] = {
 }
 
 MONTE_CARLO_SLIPS: dict[str, Slip] = {
-    "last-visit": monte_carlo(visits=last_visits),
+    "last-visit": MonteCarlo(visits=last_visits),
     "mean-of-means": mean_of_means,
-    "start-only": monte_carlo(visits=lambda states, settings: [0]),
-    "backwards": monte_carlo(visits=lambda states, settings: list(counted_visits(states, settings))[::-1]),
-    "updates-at-end": monte_carlo(target=lambda G, now, before: G - before + now),
-    "old-value-kept": monte_carlo(target=lambda G, now, before: G + now),
-    "zero-weight-dropped": monte_carlo(drop_weightless=True),
+    "start-only": MonteCarlo(visits=lambda states, settings: [0]),
+    "backwards": MonteCarlo(visits=lambda states, settings: list(counted_visits(states, settings))[::-1]),
+    "updates-at-end": MonteCarlo(target=lambda G, now, before: G - before + now),
+    "old-value-kept": MonteCarlo(target=lambda G, now, before: G + now),
+    "zero-weight-dropped": MonteCarlo(drop_weightless=True),
 }
 
 # By key, for any method that has them.

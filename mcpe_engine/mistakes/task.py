@@ -30,6 +30,7 @@ class Task:
     gamma: Number
     initial: Mapping[str, Number]
     fractions: bool
+    slip: Slip | None = None
 
     def setting(self, **values: object) -> "Task":
         return replace(self, method=self.method.with_values(**values))
@@ -51,28 +52,32 @@ class Task:
             chosen, self.episodes, self.gamma, initial=self.initial, fractions=self.fractions
         )
 
-    def outcome(self, slip: Slip | None = None) -> Outcome | None:
+    def outcome(self) -> Outcome | None:
         """None if the slip cannot be made, as the method is not one that goes episode by episode."""
         refuses = self.method.needs_endings and self.episodes.cut_off.any()
         kind = self.method.rule.learner
-        if slip and (refuses or kind != "online"):
+        if self.slip and (refuses or kind != "online"):
             return None
         if refuses or kind == "replay":
             result = estimate(
                 self.episodes, self.method, self.gamma, initial=self.initial, fractions=self.fractions
             )
             return Outcome(result.values, dict(result.counts), dict.fromkeys(result.values))
-        learner = self.learner(_slipping(self.method, slip) if slip else None)
+        learner = self.learner(_method_with(self.method, self.slip) if self.slip else None)
         learner.learn(self.episodes, _unrecorded)
         return outcome_of(learner)
 
 
-@lru_cache(maxsize=1024)  # a new Method parses its parameters afresh
-def _slipping(method: Method, slip: Slip) -> Method:
-    def kernel(episode: Episode, tables: Tables, settings: Settings, trace: object) -> None:
-        slip(method.rule.kernel, episode, tables, settings)
+def slipping(kernel: Kernel, slip: Slip) -> Kernel:
+    def wrong(episode: Episode, tables: Tables, settings: Settings, trace: object) -> None:
+        slip(kernel, episode, tables, settings)
 
-    return replace(method, entry=replace(method.entry, kernel=kernel))
+    return wrong
+
+
+@lru_cache(maxsize=1024)  # a new Method parses its parameters afresh
+def _method_with(method: Method, slip: Slip) -> Method:
+    return replace(method, entry=replace(method.entry, kernel=slipping(method.rule.kernel, slip)))
 
 
 def _unrecorded(*event: object, **numbers: object) -> None:

@@ -62,6 +62,48 @@ def test_several_or_none_may_fit_and_a_second_value_tells_them_apart():
     assert "No single known mistake" in none.message
 
 
+# At γ = 1/2 the returns are 3, 4, 4 and 5. Every-visit gives 7/2 and 9/2; an early discount halves them.
+TWICE_WRONG = {"A": "1.75", "B": "2.25"}
+
+
+def explained(typed):
+    return diagnose_values(typed, parse_episodes("A,1,B,2,A,4\nB,5"), "first-visit", 0.5)
+
+
+def test_two_mistakes_at_once_are_offered_as_a_possibility():
+    diagnosis, _ = explained(TWICE_WRONG)
+    assert (keys(diagnosis), diagnosis.together) == (["every-for-first", "discount-early"], True)
+    assert "chance" in diagnosis.lead
+    assert "Or:" not in diagnosis.message
+
+
+def test_one_value_is_too_little_to_name_a_pair_by():
+    diagnosis, hints = explained({"A": TWICE_WRONG["A"]})
+    assert diagnosis.mistakes == ()
+    assert "value for B" in hints[-1]
+
+
+def test_one_value_is_enough_where_there_is_no_other_state():
+    # The returns are 1 + 10/2 = 6 and 10, so every-visit gives 8, and half of that is 4.
+    diagnosis, _ = diagnose_values({"A": "4"}, parse_episodes("A,1,A,10"), "first-visit", 0.5)
+    assert keys(diagnosis) == ["every-for-first", "discount-early"]
+
+
+def test_one_mistake_is_preferred_to_two_and_is_not_stated_as_fact():
+    diagnosis, _ = explained({"A": "1.5"})
+    assert not diagnosis.together
+    assert "discount-early" in keys(diagnosis)
+    diagnosis, _ = explained({"A": "3.5"})
+    assert keys(diagnosis) == ["every-for-first"]
+    assert "chance" in diagnosis.lead
+
+
+def test_values_that_no_pair_gives_are_put_down_to_arithmetic():
+    diagnosis, _ = explained({"A": "123", "B": "456"})
+    assert diagnosis.mistakes == ()
+    assert "Nor was a pair" in diagnosis.lead
+
+
 @pytest.mark.parametrize("typed", [{"A": "seven"}, {"A": " "}, {"Z": "1"}])
 def test_an_unreadable_answer_is_refused(typed):
     with pytest.raises(InputError):

@@ -1,5 +1,6 @@
 """What each mistake gives. The expected values are worked out by hand beside each case."""
 
+from dataclasses import replace
 from fractions import Fraction as F
 
 import pytest
@@ -186,6 +187,6 @@ def test_a_slip_with_nothing_wrong_in_it_gives_the_right_answer(pairs, gamma):
     episodes = from_pairs(pairs)
     right_target = slips.one_step(lambda r, s, s_next, gamma, V, old: r + gamma * V[s_next])
     for method in ("first-visit", "every-visit", "incremental", "constant-alpha:visit=first", TD):
-        slip = right_target if method == TD else slips.monte_carlo()
-        outcome = _task(episodes, method, gamma, None).outcome(slip)
+        slip = right_target if method == TD else slips.MonteCarlo()
+        outcome = replace(_task(episodes, method, gamma, None), slip=slip).outcome()
         assert outcome.values == estimate(episodes, method, gamma, fractions=True).values

@@ -82,6 +82,20 @@ def test_a_different_answer_is_explained(open_page):
     assert "right" in app.success[0].value
 
 
+def test_two_mistakes_or_another_method_may_explain_an_answer(open_page):
+    app = open_page("solve", solve={"text": "A,1,B,2,A,4\nB,5", "gamma": "1/2"})
+
+    def explained(a, b):
+        app.text_input(key="solve.mine.A").set_value(a)
+        app.text_input(key="solve.mine.B").set_value(b)
+        press(app, "Explain")
+        return app.info[0].value
+
+    assert re.search("two at once.*place of first.*a step early", explained("1.75", "2.25"), re.DOTALL)
+    # TD(0) at α = 1/2: A = 1/2, B = 9/8, A = 9/4, B = 49/16.
+    assert re.match("That is the answer by another method.* TD", explained("9/4", "49/16"))
+
+
 @pytest.mark.parametrize("world", ["random-walk", "gridworld-5x5", "blackjack"])
 def test_episodes_are_sampled_from_the_world(open_page, world):
     app = open_page("solve", world=world)

@@ -14,7 +14,8 @@ _MOST_BOXES = 8
 def show_difference(solution: Solution, name: str) -> None:
     states = states_with_values(solution.episodes)
     with st.form("solve.difference", border=False):
-        st.caption("Type your value, or the key's, for one state or more. More states narrow it down.")
+        title = solution.answers[name].method.entry.title
+        st.caption(plain(f"Type your values for {title}, or the key's. More states narrow it down."))
         with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
             if len(states) <= _MOST_BOXES:
                 typed = {s: _box(f"V({plain(s)})", f"solve.mine.{s}") for s in states}
@@ -36,16 +37,20 @@ def _explain(solution: Solution, name: str, typed: dict[str, str]) -> None:
     if diagnosis.right:
         st.success(plain(f"{method.entry.title}: {diagnosis.message}"), icon=":material/check:")
         return
-    lines = [plain(diagnosis.lead)] * bool(diagnosis.lead)
-    for mistake in diagnosis.mistakes:
-        kind = " (another convention)" * mistake.convention
-        lines.append(f"**{plain(mistake.name)}**{kind}. {plain(mistake.advice)}")
-    others = [
+    others = ", ".join(
         each.method.entry.title
         for each in solution.answers.values()
         if all(read_typed(text).rounds(each.estimate.values[s]) for s, text in typed.items())
         and each.method is not method
-    ]
-    hints += [f"Yours is the answer by another method: {', '.join(others)}."] * bool(others)
+    )
+    if others and (diagnosis.together or not diagnosis.mistakes):
+        st.info(plain(f"That is the answer by another method: {others}."), icon=":material/lightbulb:")
+        st.caption(plain(f"It was compared with {method.entry.title}. To change that, use the list above."))
+        return
+    lines = [plain(diagnosis.lead)]
+    for mistake in diagnosis.mistakes:
+        kind = " (another convention)" * mistake.convention
+        lines.append(f"**{plain(mistake.name)}**{kind}. {plain(mistake.advice)}")
+    hints += [f"Yours is the answer by another method: {others}."] * bool(others)
     st.info("\n\n".join(lines), icon=":material/lightbulb:")
     st.caption(plain(" ".join(hints)))
