@@ -6,6 +6,10 @@ from mcpe_engine.scenes import links
 from mcpe_engine.scenes.scene import Scene
 from tests.browser.serving import settle
 
+SPILLING = """() => [...document.querySelectorAll(".wd-number")]
+  .filter((text) => text.getBBox().width > text.parentNode.querySelector(".wd-tile").getBBox().width)
+  .map((text) => text.textContent)"""
+
 
 def open_step(page, server, world="gridworld-4x4", seed=0, **step):
     scene = Scene().changed(world=world, seed=seed, step=step)

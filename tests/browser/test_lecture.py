@@ -5,7 +5,7 @@ from mcpe_engine.scenes import links
 from mcpe_engine.scenes.scene import Scene
 from pages.ui.step.offline import offline_copy
 from tests.browser.serving import settle
-from tests.browser.stepping import expect_at, open_step, press
+from tests.browser.stepping import SPILLING, expect_at, open_step, press
 
 MARKUP = "</script><img src=picture.png>"
 CHART = Scene().changed(
@@ -61,6 +61,16 @@ def test_an_offline_lecture_works_from_disk_and_in_a_frame_with_no_request(new_p
     page.frame_locator("iframe").locator(".pl-caption").click()
     click_through(page, page.frame_locator("iframe"))
     assert requests == ["lecture.html", "course.html", "lecture.html"]
+
+
+def test_an_offline_copy_keeps_numbers_in_their_cells_whatever_the_font(page, tmp_path):
+    scene = Scene().changed(world="gridworld-4x4", step={"beside": "td0", "layer": "exact"})
+    copy = offline_copy(Lecture(slides=[Slide(title="Exact", scene=scene)]))
+    (tmp_path / "lecture.html").write_text(copy.html, encoding="utf-8")
+    page.goto((tmp_path / "lecture.html").as_uri())
+    page.add_style_tag(content="body { font-family: Verdana, 'DejaVu Sans', monospace; }")
+    expect(page.locator(".wd-number").first).to_have_text("−14.0")
+    assert page.evaluate(SPILLING) == []
 
 
 def test_what_is_on_step_goes_into_a_lecture_and_an_offline_copy(page, server, tmp_path):

@@ -8,6 +8,7 @@ from mcpe_engine.problems.drawing import drawing, drawing_of_episodes
 from mcpe_engine.problems.spec import GridSpec, TableSpec
 from pages.ui.components import bundle
 from pages.ui.world.files import WORLD_FILES
+from tests.browser.stepping import SPILLING
 
 TOUCHED_CELLS = """changes => {
   const watcher = new MutationObserver(() => {});
@@ -59,6 +60,12 @@ def test_halves_round_up_and_the_path_covers_no_number(page):
     expect(page.locator(".wd-number")).to_have_text(["−0.93", "−0.13"])
     path, number = (page.locator(part).first.bounding_box() for part in (".wd-path", ".wd-number"))
     assert path["x"] + path["width"] / 2 + 1 < number["x"]
+
+
+def test_a_number_outside_the_scale_keeps_its_decimals_and_stays_in_its_cell(page):
+    draw(page, GridSpec(grid=".."), size=(200, 160), values=[-0.02, -12.25], scale={"low": 0, "high": 1})
+    expect(page.locator(".wd-number")).to_have_text(["−0.02", "−12.25"])
+    assert page.evaluate(SPILLING) == []
 
 
 def test_no_data_is_empty_and_zero_is_not(page):

@@ -6,6 +6,8 @@ export const WD_SCALES = {
   count: ["#f7fbff", "#9ecae1", "#4292c6", "#08306b"],
 };
 
+export const WD_LEAST_NUMBER = 8;
+
 const WD_SHADES = 128;
 const wdPalettes = {};
 
@@ -69,7 +71,7 @@ export function wdLettering(scale, width, tallest) {
     const characters = whole + (decimals ? decimals + 0.5 : 0);
     const size = Math.min(tallest, (width * 0.88) / (0.57 * Math.max(characters, 2)));
     if (size >= Math.min(10, tallest) || decimals <= (scale.size < 0.5 ? 2 : scale.size < 5 ? 1 : 0)) {
-      return { decimals, size: size < 8 ? 0 : size, room: Math.floor(width / (0.53 * size)) };
+      return { decimals, size: size < WD_LEAST_NUMBER ? 0 : size, room: Math.floor(width / (0.53 * size)) };
     }
   }
 }

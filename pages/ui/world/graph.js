@@ -55,7 +55,7 @@ export function graphPlan(drawing, width, height) {
     round: drawing.terminal[state] ? 3 : Math.min(w, h) * (dense ? 0.2 : 0.42),
   }));
   const named = h >= 27;
-  const type = wdClamp(pitchX / 8, WD_LEAST_TYPE, 16);
+  const type = wdClamp(pitchX / 6.5, WD_LEAST_TYPE, 17);
   const headSize = wdClamp(w / 5, 6, 11);
   const linked = new Set(edges.map((edge) => `${edge.from} ${edge.to}`));
   const starts = new Set(drawing.starts);
@@ -155,10 +155,10 @@ export function graphPlan(drawing, width, height) {
   function decorate(group, state) {
     const [box, ends] = [boxes[state], drawing.terminal[state]];
     const room = inline && !ends ? w * 0.4 : w;
-    const letters = wdClamp(Math.min(h * (inline ? 0.6 : 0.27), (1.6 * room) / names[state].length), 9, 19);
+    const letters = wdClamp(Math.min(h * (inline ? 0.6 : 0.3), (1.6 * room) / names[state].length), 9, 22);
     const most = Math.max(Math.floor(room / (letters * 0.52)), 2);
     const name = names[state].length > most ? `${names[state].slice(0, most - 1)}…` : names[state];
-    const at = { x: box.x - (inline && !ends ? w * 0.27 : 0), y: box.y - (inline || ends ? 0 : h * 0.21) };
+    const at = { x: box.x - (inline && !ends ? w * 0.27 : 0), y: box.y - (inline || ends ? 0 : h * 0.23) };
     if (named || inline) svgPart(group, "text", { class: "wd-name", ...at, "font-size": letters }, name);
     if (dense && starts.has(state) && starts.size <= 8) {
       svgPart(group, "rect", { class: "wd-inner", ...wdRect(box, -2) });
@@ -173,7 +173,7 @@ export function graphPlan(drawing, width, height) {
     boxes,
     number: inline
       ? { width: w * 0.56, tallest: h * 0.66, dx: w * 0.19, dy: 0 }
-      : { width: w * 0.94, tallest: h * (named ? 0.34 : 0.6), dy: named ? h * 0.15 : 0 },
+      : { width: w * 0.94, tallest: h * (named ? 0.39 : 0.6), dy: named ? h * 0.16 : 0 },
     hint: inFull || !edges.length ? "" : "Point at or tap a state for its transitions",
     under,
     decorate,

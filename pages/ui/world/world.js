@@ -2,19 +2,26 @@
 // the cells that changed, and what moves (the agent, its path, the outlines) is on a layer of its own.
 
 import { gridPlan, mapsPlan } from "./cells.js";
-import { wdKnown, wdLettering, wdNumber, wdScale, wdShade } from "./colours.js";
+import { WD_LEAST_NUMBER, wdKnown, wdLettering, wdNumber, wdScale, wdShade } from "./colours.js";
 import { graphPlan } from "./graph.js";
 import { wdDescribe, wdDrawKey, wdDrawTable } from "./key.js";
 import { htmlPart, svgPart, wdClamp, wdRect } from "./svg.js";
 
 const WD_PLANS = { grid: gridPlan, maps: mapsPlan, graph: graphPlan };
 const WD_PATH_STEPS = 200;
+const WD_MOST_SQUEEZE = 0.65;
 const WD_FOOT_HEIGHT = 26;
 export const WD_KEY_MOVES = { ArrowUp: [0, -1], ArrowDown: [0, 1], ArrowLeft: [-1, 0], ArrowRight: [1, 0] };
 
 // options: label, onSelect(state), fit ("width": take the natural height, up to maxHeight), table, onLayout().
 export function createWorld(container, drawing, options = {}) {
   return new WorldView(container, drawing, options);
+}
+
+// By state, whether it has no value to show: a terminal, or a teleport that nobody ever stands on.
+export function wdBlank({ terminal, marks }) {
+  const passing = new Set(marks?.filter((mark) => mark.passing).map((mark) => mark.state));
+  return terminal.map((ends, state) => ends || passing.has(state));
 }
 
 class WorldView {
@@ -85,13 +92,12 @@ class WorldView {
     const { drawing, plan } = this;
     const whose =
       this.shown.arrows === "behaviour" && drawing.behaviour === null ? "policy" : this.shown.arrows;
-    const passing = new Set(drawing.marks?.filter((mark) => mark.passing).map((mark) => mark.state));
-    this.blank = drawing.terminal.map((ends, state) => ends || passing.has(state));
+    this.blank = wdBlank(drawing);
     plan.under(svgPart(this.picture, "g"), whose);
     this.cellLayer = svgPart(this.picture, "g");
     this.cells = plan.boxes.map((box, state) => {
       if (!box) return null;
-      const kind = drawing.terminal[state] ? "wd-terminal" : passing.has(state) ? "wd-passing" : "wd-empty";
+      const kind = drawing.terminal[state] ? "wd-terminal" : this.blank[state] ? "wd-passing" : "wd-empty";
       const group = svgPart(this.cellLayer, "g", { class: `wd-cell ${kind}`, "data-state": state });
       const tile = svgPart(group, "rect", { class: "wd-tile", ...wdRect(box) });
       if (drawing.terminal[state]) {
@@ -137,8 +143,12 @@ class WorldView {
     // An overriding text may hide a number from the room, so its colour must not give it away.
     const plain = cell.value === null || cell.faint || cell.override !== undefined;
     const shade = plain ? null : wdShade(cell.value, scale);
-    const text = cell.override ?? (cell.value === null || !size ? "" : wdNumber(cell.value, decimals, room));
+    // A number longer than the scale foresaw is set smaller, so that −0.02 is not cut down to 0.0.
+    const most = Math.floor(room / Math.max(WD_MOST_SQUEEZE, WD_LEAST_NUMBER / size));
+    const text = cell.override ?? (cell.value === null || !size ? "" : wdNumber(cell.value, decimals, most));
     if (text !== cell.written) cell.text.textContent = text;
+    const squeeze = text.length > room && size ? `${room / text.length}em` : "";
+    if (squeeze !== cell.text.style.fontSize) cell.text.style.fontSize = squeeze;
     if (shade !== cell.shade) {
       cell.tile.style.fill = shade?.fill ?? "";
       cell.group.style.color = shade?.ink ?? "";
