@@ -8,6 +8,7 @@ from tests.browser.stepping import expect_at, open_step, press
 
 OVERFLOW = """() => { const main = document.querySelector('[data-testid="stMain"]');
   return [main.scrollWidth - main.clientWidth, main.scrollHeight - main.clientHeight]; }"""
+HIDDEN_HEIGHTS = "(parts) => parts.map((part) => part.scrollHeight - part.clientHeight)"
 
 
 def on_screen(page):
@@ -59,6 +60,39 @@ def test_no_press_is_lost_across_windows_and_the_place_survives_a_refresh(page, 
     )
     page.reload()
     expect_at(page, 498, 1)
+
+
+def test_a_refresh_keeps_a_press_that_the_server_has_not_heard_of(page, server):
+    open_step(page, server, episodes="A,1,B,2", beside="td0")
+    page.evaluate("() => { WebSocket.prototype.send = () => {}; }")
+    press(page, "ArrowRight", 3)
+    page.reload()
+    expect_at(page, 0, 3)
+    expect(page.locator(".pl-panel")).to_have_count(2)
+
+
+@pytest.mark.parametrize("world", ["aima-4x3", "mars-rover", "random-walk"])
+def test_the_longest_pseudocode_is_whole_side_by_side_on_a_projector(page, server, world):
+    open_step(page, server, world=world, method="ordinary-is", beside="weighted-is", episode=3)
+    press(page, "ArrowDown")
+    expect(page.locator(".pl-equations").first).to_contain_text("ρ =")
+    for _ in ("on the page", "presented"):
+        assert page.locator(".pl-code, .pl-said").evaluate_all(HIDDEN_HEIGHTS) == [0] * 4
+        press(page, "f")
+
+
+def test_a_chain_runs_across_the_screen_and_can_be_read_from_the_back(page, server):
+    open_step(page, server, world="random-walk", layer="exact")
+    press(page, "f")
+    page.wait_for_function("() => document.querySelector('.wd-stage').clientWidth > 1200")
+    size = page.locator(".wd-number").first.evaluate("(text) => parseFloat(getComputedStyle(text).fontSize)")
+    assert size >= 28
+
+
+def test_the_table_has_no_row_for_a_teleport_that_nobody_stands_on(page, server):
+    cells = {"T": {"teleport": "r0c2"}, "G": {"terminal": True}}
+    open_step(page, server, world={"grid": "ST.G", "cells": cells})
+    expect(page.locator(".pl-ledger tbody th")).to_have_text(["r0c0", "r0c2"])
 
 
 def test_autoplay_holds_a_bounded_number_of_frames(page, server):
@@ -114,6 +148,7 @@ def test_a_phone_steps_by_touch_without_scrolling_sideways(new_page, server):
     page = new_page(viewport={"width": 390, "height": 844}, has_touch=True)
     open_step(page, server, world="gridworld-5x5", beside="td0")
     expect(page.locator(".pl-refused")).to_contain_text("may never end")
+    expect(page.locator(".pl-map:visible")).to_have_count(1)
     page.get_by_role("button", name="Forward", exact=True).tap()
     expect_at(page, 0, 1)
     assert page.evaluate(OVERFLOW)[0] == 0

@@ -9,7 +9,7 @@ const TAB_HAS_SCENE = "mcpe-tab";
 const REPORT_AGAIN_MS = 10000;
 
 // Streamlit evaluates this module once for each mount, so what the mounts share lives on the window.
-window.mcpeStorage ??= { id: null, saved: 0, stale: false, refused: false };
+window.mcpeStorage ??= { id: null, saved: 0, stale: false, refused: false, amend };
 const kept = window.mcpeStorage;
 
 function read(storage) {
@@ -46,6 +46,16 @@ function save({ version, unsaved }) {
   } catch {
     if (!kept.refused) kept.send("refused", true);
     kept.refused = true;
+  }
+}
+
+// For a change that the page is closing too soon to send: this tab comes back from a refresh with it.
+function amend(section, fields) {
+  const key = PREFIX + SCENE + section;
+  try {
+    sessionStorage.setItem(key, JSON.stringify({ ...JSON.parse(sessionStorage.getItem(key)), ...fields }));
+  } catch {
+    // The user has been told already if the storage is full or switched off.
   }
 }
 

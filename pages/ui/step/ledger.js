@@ -2,6 +2,7 @@
 
 import { wdFigures, wdKnown, wdNumber, wdPrecise } from "../world/colours.js";
 import { htmlPart, wdClamp } from "../world/svg.js";
+import { wdBlank } from "../world/world.js";
 import { scroller, write } from "./parts.js";
 
 const SPARE_ROWS = 4;
@@ -13,9 +14,8 @@ const briefly = (value) =>
 export class Ledger {
   constructor(parent, drawing, side, select) {
     this.names = drawing.names;
-    this.states = side.seenAs.flatMap((seen, state) =>
-      seen === state && !drawing.terminal[state] ? [state] : [],
-    );
+    const blank = wdBlank(drawing);
+    this.states = side.seenAs.flatMap((seen, state) => (seen === state && !blank[state] ? [state] : []));
     this.side = side;
     this.root = scroller(parent, "pl-ledger", `Table of ${side.label}`);
     const table = htmlPart(this.root, "table");
@@ -61,11 +61,8 @@ export class Ledger {
     const room = this.height - 2 * this.rowHeight;
     if (y >= 0 && (y < this.top || y > this.top + room)) {
       const rows = Math.round((y - room / 2) / this.rowHeight);
-      this.top = wdClamp(
-        rows * this.rowHeight,
-        0,
-        Math.max((this.states.length + 1) * this.rowHeight - this.height, 0),
-      );
+      const last = this.states.length + 1 - Math.floor(this.height / this.rowHeight);
+      this.top = wdClamp(rows, 0, Math.max(last, 0)) * this.rowHeight;
       this.fill();
       this.root.scrollTop = this.top;
     } else this.fill();
@@ -76,7 +73,9 @@ export class Ledger {
     const spare = this.states.length - this.rows.length;
     this.first = wdClamp(Math.floor(this.top / this.rowHeight) - 1, 0, spare);
     this.above.style.height = `${this.first * this.rowHeight}px`;
-    this.below.style.height = `${(spare - this.first) * this.rowHeight}px`;
+    // With this slack, the end is reached by scrolling whole rows, and none is left half under the heading.
+    const slack = (this.states.length + 1) * this.rowHeight > this.height ? this.height % this.rowHeight : 0;
+    this.below.style.height = `${(spare - this.first) * this.rowHeight + slack}px`;
     const number = (value, missing) => (wdKnown(value) ? briefly(value) : missing);
     this.rows.forEach((row, at) => {
       const state = this.states[this.first + at];

@@ -55,6 +55,11 @@ function mountPlayer(parent) {
   for (const type of ["pointerover", "pointerdown", "focusin"])
     document.addEventListener(type, leaving, options);
   window.addEventListener("click", clicked, options);
+  const closing = () => {
+    const { cursor } = channel.place;
+    if (cursor && !player.deck.contents.lecture) window.mcpeStorage.amend("step", cursor);
+  };
+  window.addEventListener("pagehide", closing, options);
   return player;
 }
 

@@ -16,6 +16,16 @@ function asQuestion(equation, at) {
   return at === 0 && result > head.length ? `${equation.slice(0, result)} = ?` : `${head}?`;
 }
 
+// A long sum breaks between its terms, never inside one.
+function writeEquation(element, equation) {
+  const [first, ...terms] = equation.split(/(?<=\)) (?=\+ \S+ × \()/);
+  formula(element, first);
+  for (const term of terms) {
+    element.append(" ");
+    formula(htmlPart(element, "span", { class: "pl-term" }), term);
+  }
+}
+
 export function walkOf({ chunk, place }) {
   if (!chunk.episode) return { agent: null, path: [] };
   const { steps, length, last } = chunk.episode;
@@ -49,6 +59,7 @@ export class Panel {
     const lower = box(this.root, "pl-lower");
     const listing = box(lower, "pl-listing");
     this.code = scroller(listing, "pl-code", `Pseudocode of ${side.label}`);
+    this.code.style.setProperty("--pl-lines", side.pseudocode.length);
     this.lines = side.pseudocode.map((line) => formula(box(this.code, "pl-line"), line));
     const showSource = (body) => htmlPart(body, "pre", {}, side.source);
     button(listing, "Source", () => openSheet(this.root, `The code that runs ${side.label}`, showSource), {
@@ -62,7 +73,8 @@ export class Panel {
     const holder = box(maps, "pl-map");
     holder.style.setProperty("--pl-method", colour);
     const title = box(holder, "pl-title", label);
-    return { title, world: createWorld(box(holder, "pl-world"), this.overview.drawing, { label, onSelect }) };
+    const world = createWorld(box(holder, "pl-world"), this.overview.drawing, { label, onSelect });
+    return { holder, title, world };
   }
 
   layerOf(name, tables, exact, untouched) {
@@ -132,10 +144,11 @@ export class Panel {
 
     const equations = asked ? said.equations.map(asQuestion) : said.equations;
     this.equations.replaceChildren();
-    for (const equation of equations) formula(htmlPart(this.equations, "span"), equation);
+    for (const equation of equations) writeEquation(htmlPart(this.equations, "span"), equation);
     write(this.sentence, said.sentence);
     this.root.classList.toggle("pl-idle", !said.changes);
     this.root.classList.toggle("pl-refused", Boolean(refused));
+    this.map.holder.classList.toggle("pl-unused", Boolean(refused));
     this.light(said.lines ?? []);
 
     this.ledger.root.hidden = selected !== null || !tables;

@@ -9,6 +9,14 @@ import { Steering } from "./steering.js";
 import { Stepper } from "./stepper.js";
 import { Strip } from "./strip.js";
 
+// A long graph is given more width: all of it, if it is a single row of states that fits.
+function layoutOf({ drawing, sides }) {
+  const across = drawing.kind === "graph" && Math.max(...drawing.places.map(([column]) => column)) + 1;
+  if (across < 6 || drawing.shape === "block") return "pl-usual";
+  const maps = sides.length > 1 || sides[0].companion ? 2 : 1;
+  return drawing.shape === "line" && across * maps <= 18 ? "pl-chain" : "pl-wide";
+}
+
 export class SteppedView {
   // `deck` has colours, rest(cursor), say(text), warn(text), and where they apply ask, steer, leave and rounds.
   constructor(parent, opening, deck) {
@@ -29,6 +37,7 @@ export class SteppedView {
     this.canSteer = Boolean(deck.steer) && overview.steerable;
 
     this.root = box(parent, `pl-stepped pl-sides-${overview.sides.length} pl-of-${overview.drawing.kind}`);
+    this.root.classList.add(layoutOf(overview));
     this.controls = new Controls(this.root, this.stepper, this.canSteer ? () => this.steer() : null);
     this.body = box(this.root, "pl-body");
     const maps = box(this.body, "pl-maps");
