@@ -80,7 +80,7 @@ ORDINARY = Wording(
     "ordinary",
     Phase.UPDATES,
     (_WEIGHT, _COUNT, _WEIGHTED_SUM, _MEAN),
-    "{visit}. Its return is scaled by ρ, and counts as one sample even if ρ is 0.",
+    "{visit}. ρ × its return is one sample, even if ρ is 0.",
 )
 WEIGHTED = Wording(
     "weighted",

@@ -32,7 +32,7 @@ def overview(timeline: Timeline) -> dict[str, Any]:
         "chunk": chunk_size(timeline),
         "scale": _scale(timeline),
         "reward": reward_symbol(timeline.scene.notation),
-        "gamma": show_number(float(1 if source.gamma is None else source.gamma)),
+        "gamma": show_number(timeline.number(1 if source.gamma is None else source.gamma)),
         "walks": timeline.material is not None,
         "behaviour": timeline.behaviour,
         "steerable": isinstance(timeline.material, Sampled) and schedule.unit == "episode",
@@ -104,6 +104,11 @@ def notes(timeline: Timeline) -> list[str]:
     if units == {"pass", "episode"}:
         found.append("The method that does not replay sees each episode once, in the first pass.")
     if (problem := timeline.problem) is None:
+        found += [
+            f"{side.method.entry.title} is stepped in decimals here, not in fractions."
+            for side in running
+            if timeline.scene.step.fractions and isinstance(side.start, Learner) and not side.start.fractions
+        ]
         return list(dict.fromkeys(found))
     if timeline.behaviour and problem.behaviour is None:
         found.append("This world has no behaviour policy, so every importance ratio is 1. Build can add one.")

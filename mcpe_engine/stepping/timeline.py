@@ -17,15 +17,16 @@ from mcpe_engine.estimators.iteration import ReplayLearner
 from mcpe_engine.estimators.learners import Learner
 from mcpe_engine.estimators.methods import Method, parse_method
 from mcpe_engine.exact import observed_values, value_array
+from mcpe_engine.numerals import Number, as_fraction
 from mcpe_engine.problems.loading import build_problem
 from mcpe_engine.problems.model import Problem
 from mcpe_engine.scenes.scene import Scene
 from mcpe_engine.scenes.step import StepScene
+from mcpe_engine.solving import answer, is_hand_sized
 from mcpe_engine.stepping.material import Material, Sampled, Typed
 from mcpe_engine.stepping.schedule import InOrder, InPasses, Schedule
 
 CURSOR_FIELDS = {"episode", "frame", "stride", "layer", "selected", "guess", "revealed"}
-MOST_FRACTION_STEPS = 200
 _CHECKPOINTS = 24
 _LOOK_BACK = (512, 32, 0)  # checkpoints left behind a jump, so that stepping back from it is quick
 _SMALL_WORK = 5_000
@@ -145,14 +146,25 @@ class Timeline:
             raise InputError(f"Episodes this long can be stepped with n up to {most:,}. Choose a smaller n.")
         if method.unit == "pass" and self.material:
             source = self.material.batch()
-        by_hand = isinstance(self.source, Episodes) and self.source.steps <= MOST_FRACTION_STEPS
-        fractions = step.fractions and by_hand and method.unit == "episode"
-        learner = start_learner(method, source, initial=step.initial, fractions=fractions)
+        learner = start_learner(method, source, initial=step.initial, fractions=self._in_fractions(method))
         if isinstance(learner, ReplayLearner) and not len(learner.kept):
             raise InputError(
                 "Every episode of the batch is cut off, so dropping them leaves nothing to replay."
             )
         return learner
+
+    def _in_fractions(self, method: Method) -> bool:
+        """By Solve's rule: only if they are asked for, and stay short enough to read."""
+        step, source = self.scene.step, self.source
+        if step.fractions and isinstance(source, Episodes) and is_hand_sized(source, method, None):
+            with suppress(InputError):  # a method that is stopped says why when it gets there
+                return method.unit == "episode" and answer(source, method, initial=step.initial).in_fractions
+        return False
+
+    def number(self, given: Number) -> Number:
+        """A reward, a chance or γ, in the form that the equations give it."""
+        exact = any(isinstance(side.start, Learner) and side.start.fractions for side in self.sides)
+        return as_fraction(given) if exact else float(given)
 
     def era(self, number: int) -> int:
         """1 if this round comes after the world's rewards have changed, else 0."""

@@ -130,12 +130,12 @@ def _strip(timeline: Timeline, found: Survey, steps: list[int]) -> dict[str, Any
         if episode.actions is not None and len(episode.action_names) > 1:
             action = episode.action_names[episode.actions[t]]
         if timeline.behaviour and target is not None and behaviour is not None and behaviour[t]:
-            ratio = show_number(target[t] / behaviour[t])
+            ratio = show_number(timeline.number(target[t]) / timeline.number(behaviour[t]))
         rows[t] = [
             int(episode.states[t]),
             int(episode.next_states[t]),
             action,
-            show_number(episode.rewards[t]),
+            show_number(timeline.number(episode.rewards[t])),
             ratio,
         ]
     return {
@@ -213,7 +213,8 @@ def _waiting(timeline: Timeline, side: Side, found: Survey, when: int, coming: l
     if phase is Phase.WALK and episode:
         t = tick_of(when)
         move = f"{episode.names[episode.states[t]]} → {episode.names[episode.next_states[t]]}"
-        equations = [move, f"{reward_symbol(timeline.scene.notation, t)} = {show_number(episode.rewards[t])}"]
+        reward = show_number(timeline.number(episode.rewards[t]))
+        equations = [move, f"{reward_symbol(timeline.scene.notation, t)} = {reward}"]
     if side.method.unit == "sweep" and phase is not Phase.BACKUPS:
         sentence = "It ignores the episode." + " Its next sweep is shown afterwards." * len(coming)
     elif not coming:

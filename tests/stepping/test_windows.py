@@ -113,6 +113,26 @@ def test_typed_episodes_take_gamma_initial_values_fractions_and_the_notation():
     assert "R₁" in other["chunks"][0]["sides"][0]["says"][2]["equations"][0]
 
 
+def test_in_fractions_the_episode_has_the_numbers_that_the_equations_have():
+    text = "gamma = 1/3\nA,go,π=1/2,b=3/4,1/6"
+    shown = opened(scene_of(method="ordinary-is", episodes=text, fractions=True))
+    (chunk,) = shown["chunks"]
+    assert (shown["overview"]["gamma"], shown["overview"]["notes"]) == ("1/3", [])
+    assert chunk["episode"]["steps"]["0"][3:] == ["1/6", "2/3"]
+    assert chunk["sides"][0]["says"][1]["equations"][-1] == "r₀ = 1/6"
+    assert chunk["sides"][0]["says"][-1]["equations"][-1].endswith("= 1/9")
+
+
+@pytest.mark.parametrize(
+    ("method", "result"),
+    [("td0:alpha=0.1", "= 0.9576"), ("batch-td", "= 1")],  # 1 − 0.9³⁰ has 30 digits over 31
+)
+def test_where_fractions_give_way_to_decimals_a_note_says_so(method, result):
+    shown = opened(scene_of(method=method, episodes="A,1\n" * 30, episode=29, fractions=True))
+    assert shown["chunks"][0]["sides"][0]["says"][-1]["equations"][-1].endswith(result)
+    assert "in decimals" in shown["overview"]["notes"][-1]
+
+
 def test_on_the_5x5_monte_carlo_says_why_while_td_runs():
     monte_carlo, td = opened(scene_of("gridworld-5x5", beside="td0"))["chunks"][0]["sides"]
     assert "may never end" in monte_carlo["refused"]
