@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from pages.ui.autosave import keep_typing
 from pages.ui.components import UI_FOLDER
 from pages.ui.practice.attempt import show_attempt
 from pages.ui.practice.picker import pick_question
@@ -14,3 +15,4 @@ if not show_assignment():
         show_attempt()
         with st.expander("Have an assignment file?"):
             offer_assignments()
+    keep_typing("mcpe-answers-")

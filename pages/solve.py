@@ -3,6 +3,7 @@
 import streamlit as st
 
 from pages.ui import state
+from pages.ui.autosave import keep_typing
 from pages.ui.components import UI_FOLDER
 from pages.ui.solve import work
 from pages.ui.solve.answers import show_answers, show_worked_solution
@@ -21,6 +22,7 @@ with given:
         with input_errors():
             solution = work.solve(reading.episodes, state.scene().solve)
     show_reading(reading)
+    keep_typing("scene-solve-")
 
 if solution:
     with solved, input_errors():

@@ -78,10 +78,15 @@ def test_the_widest_questions_fit_a_phone(server, new_page, kind):
     assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
 
 
-def test_a_refresh_keeps_the_cell_that_is_being_typed_in(server, page):
+@pytest.mark.parametrize("pauses", [False, True])
+def test_a_refresh_keeps_the_cell_that_is_being_typed_in(server, page, pauses):
     page.goto(link(server, variant=4))
+    page.wait_for_function("() => window.mcpeTyping")
     field(page, "G(A)").click()
     page.keyboard.type("47/11")
-    page.wait_for_function("() => JSON.stringify({...localStorage}).includes('47/11')")
+    is_saved = "() => JSON.stringify({...localStorage}).includes('47/11')"
+    if pauses:
+        page.wait_for_function(is_saved)
     page.reload()
     expect(field(page, "G(A)")).to_have_value("47/11")
+    page.wait_for_function(is_saved)

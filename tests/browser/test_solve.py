@@ -4,6 +4,8 @@ import openpyxl
 from playwright.sync_api import expect
 
 from mcpe_engine.episodes.reading import read_episodes
+from mcpe_engine.scenes import links
+from mcpe_engine.scenes.scene import Scene
 from tests.browser.serving import settle
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True}
@@ -32,6 +34,44 @@ def test_a_student_on_a_phone_finds_their_mistake(server, new_page):
     assert main.evaluate("element => element.scrollWidth <= element.clientWidth")
     page.reload()
     expect(answers(page, "First-visit MC")).to_have_text(["7", "6"])
+
+
+def test_a_refresh_keeps_what_is_still_being_typed(server, new_page):
+    page = new_page(**PHONE)
+    page.goto(f"{server}/solve")
+    box = page.get_by_role("textbox", name="Episodes")
+    for field, text, value in ((box, "X,3,Y,4", "7"), (page.get_by_role("textbox", name="γ"), "1/2", "5")):
+        settle(page)
+        field.fill("")
+        page.keyboard.type(text)
+        page.reload()
+        expect(field).to_have_value(text)
+        expect(answers(page, "First-visit MC")).to_have_text([value, "4"])
+
+
+def test_typing_is_solved_at_a_pause_and_never_lands_on_a_shared_link(server, page):
+    page.goto(f"{server}/solve")
+    settle(page)
+    box = page.get_by_role("textbox", name="Episodes")
+    box.fill("X,3")
+    expect(answers(page, "First-visit MC")).to_have_text(["3"])
+    page.keyboard.type(",Y,4")
+    expect(answers(page, "First-visit MC")).to_have_text(["7", "4"])
+    shared = Scene().changed(page="solve", solve={"text": "Z,9"})
+    page.goto(f"{server}/solve?scene={links.encode(shared)}")
+    page.wait_for_function("() => window.mcpeTyping && !sessionStorage.getItem('mcpe-draft')")
+    settle(page)
+    expect(box).to_have_value("Z,9")
+
+
+def test_a_phone_shows_every_step_and_keeps_the_methods_beside_the_last_state(server, new_page):
+    page = new_page(**PHONE)
+    page.goto(f"{server}/solve")
+    solve(page, ",".join(f"Room{number},1" for number in range(9)))
+    expect(answers(page, "First-visit MC")).to_have_count(9)
+    assert page.locator(".st-key-solve-steps .table").evaluate("it => it.scrollHeight <= it.clientHeight")
+    answers(page, "First-visit MC").last.scroll_into_view_if_needed()
+    expect(page.get_by_role("rowheader", name="First-visit MC")).to_be_in_viewport()
 
 
 def test_a_workbook_goes_in_and_the_downloads_come_out(server, page):

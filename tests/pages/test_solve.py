@@ -36,6 +36,13 @@ def test_settings_reach_the_answers(open_page):
     assert "TD(0), α = 1 5.5 0" in text_of(app)
 
 
+@pytest.mark.parametrize(("gamma", "answer"), [("0.9", "2.8"), ("9/10", "14/5"), ("0.25", "3/2")])
+def test_a_discount_typed_in_tenths_brings_decimals(open_page, gamma, answer):
+    app = open_page("solve", solve={"text": "A,1,B,2"})
+    app.text_input(key="scene.solve.gamma").set_value(gamma).run()
+    assert f"First-visit MC {answer} 2" in text_of(app)
+
+
 @pytest.mark.parametrize("title", EXAMPLES)
 def test_an_example_is_solved_and_can_be_undone(open_page, title):
     app = open_page("solve", solve={"text": "Mine,1"})

@@ -84,7 +84,6 @@ def _show_table(table: AnswerTable, fields: dict[str, dict[str, Any]], verdicts:
                     max_chars=MOST_CHARACTERS,
                     autocomplete="off",
                     icon=icon,
-                    live="1s",  # so that a refresh keeps the cell that is being typed in
                     **fields[cell.id],
                 )
 

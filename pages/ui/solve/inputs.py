@@ -1,5 +1,7 @@
 """Where the episodes and the settings come from: typing, a file, an example or the current world."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import streamlit as st
@@ -12,6 +14,7 @@ from mcpe_engine.estimators import parameters
 from mcpe_engine.exact import expected_length
 from mcpe_engine.problems.loading import build_problem
 from mcpe_engine.scenes.solve import SolveScene
+from mcpe_engine.solving import parse_gamma
 from pages.ui import state
 from pages.ui.shell.worlds import world_name
 from pages.ui.text import plain
@@ -28,6 +31,7 @@ EXAMPLES = {
     "Mars rover, with actions": SolveScene(
         text="gamma = 0.9\ns3, left, 0, s2, left, 0, s2, left, 0, s1, left, 1, terminal",
         alpha="1",
+        numbers="decimals",
         method="td0",
     ),
     "Off-policy": SolveScene(
@@ -82,7 +86,9 @@ def episode_input() -> bytes:
 def settings_input(stated_gamma: float | None) -> None:
     with st.container(horizontal=True, wrap=False, vertical_alignment="bottom", key="solve-settings"):
         usual = "1" if stated_gamma is None else f"{stated_gamma:g}"
-        st.text_input("γ", placeholder=usual, width=64, autocomplete="off", **state.bind("solve.gamma"))
+        bound = state.bind("solve.gamma")
+        bound |= {"on_change": _store_gamma, "args": [bound["on_change"]]}
+        st.text_input("γ", placeholder=usual, width=64, autocomplete="off", **bound)
         st.text_input("α", width=64, autocomplete="off", **state.bind("solve.alpha"))
         st.text_input(
             "Initial V",
@@ -92,6 +98,15 @@ def settings_input(stated_gamma: float | None) -> None:
         )
         with st.popover("More"):
             _more_settings()
+
+
+def _store_gamma(store: Callable[[], None]) -> None:
+    """Whoever types 0.9 works in decimals, and would not know 25077/10000 for their own 2.5077."""
+    store()
+    typed = state.scene().solve.gamma
+    with suppress(InputError):
+        if "/" not in typed and (parse_gamma(typed) or 1).denominator % 5 == 0:
+            state.update_scene(solve={"numbers": "decimals"})
 
 
 def _more_settings() -> None:

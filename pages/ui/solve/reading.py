@@ -10,6 +10,7 @@ from pages.ui.solve.work import Reading
 from pages.ui.text import plain, show_error
 
 STEPS_SHOWN = 200
+_STEPS_WITHOUT_SCROLLING = 12
 
 
 def show_reading(reading: Reading) -> None:
@@ -20,10 +21,12 @@ def show_reading(reading: Reading) -> None:
     if reading.episodes is None:
         return
     st.subheader("How it was read", anchor=False)
-    st.caption(size_of(reading.episodes))
+    # A phone draws no scroll bar, so without a word the last steps would seem to be missing.
+    scrolls = reading.episodes.steps > _STEPS_WITHOUT_SCROLLING
+    st.caption(size_of(reading.episodes) + ". Scroll the table for more." * scrolls)
     for note in reading.episodes.notes:
         st.info(plain(note), icon=":material/info:")
-    with st.container(key="solve-steps"):
+    with st.container(key="solve-steps" + "-scrolling" * scrolls):
         show_blocks(steps_as_read(reading.episodes, STEPS_SHOWN))
 
 
