@@ -65,7 +65,7 @@ class Batch(Solver):
     def hints(self, notation: Notation) -> list[str]:
         blocks = givens.solution_of(self.tasks[1], notation).blocks
         model = next(block for block in blocks if isinstance(block, Table))
-        lines = [f"From {s}: mean reward {reward}; shares {shares}" for s, _, reward, shares in model.rows]
+        lines = [f"{s}: mean reward {reward}; share going to {shares}" for s, _, reward, shares in model.rows]
         return [
             "Nothing needs replaying. Batch MC ends at the average of the returns that followed each state, "
             "and batch TD(0) at the values of the model that fits the steps best.",

@@ -15,6 +15,12 @@ def loop_stays(stay: float, episodes: int) -> Floats:
     return np.exp(logs + episodes * math.log(1 - stay))
 
 
+def loop_mean_if_short(stay: float, steps: int) -> float:
+    """The mean return of the episodes that end within so many steps."""
+    chances = loop_stays(stay, 1)[:steps]
+    return float(np.average(np.arange(1, len(chances) + 1), weights=chances))
+
+
 def loop_every_visit(stay: float, episodes: int) -> tuple[float, float]:
     """Every-visit MC's bias and variance on the loop at γ = 1 (the setting of Singh & Sutton, 1996).
 

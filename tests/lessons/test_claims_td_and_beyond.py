@@ -181,7 +181,9 @@ class TestSideBySide:
             values = result("continuing", family).figures[0].values
             assert [values[f"r0c{c}"] for c in range(5)] == approx(top_row, abs=error)
         short = np.average(np.arange(1, 11), weights=0.9 ** np.arange(10))
-        assert abs(f["dropped"] - short) < Z * 3 / math.sqrt(0.65 * 500_000)
+        assert f["dropped"] == approx(short)
+        [dropping] = kit.experiment("loop", ("first-visit:cutoff=drop",), 500, 1000, horizon=f["cut"])
+        assert abs(dropping.mean[-1, 0] - short) < Z * 3 / math.sqrt(0.65 * 500_000)
         assert (round(short, 2), f["loop_value"]) == approx((4.65, 10))
 
     def test_treating_a_stretch_as_ended_is_biased_but_less_so_if_it_is_long(self):

@@ -9,9 +9,11 @@ from mcpe_engine.estimators.batch import fit_model
 from mcpe_engine.exact import exact_values, observed_values, value_array
 from mcpe_engine.experiments.series import Series
 from mcpe_engine.lessons.demos import kit
+from mcpe_engine.lessons.demos.bias_variance import STAY
 from mcpe_engine.lessons.demos.td import GRID, MC, TD, part_way, roaming_run
 from mcpe_engine.lessons.figures import Figure, Lines, Map, Refusal, Result
 from mcpe_engine.lessons.linear import linear_td
+from mcpe_engine.lessons.loop import loop_mean_if_short
 from mcpe_engine.problems.loading import build_problem
 
 FAMILIES = ("DP", "MC", "TD")
@@ -54,7 +56,6 @@ def continuing(family: str) -> Result:
     found = {
         name: estimate(problem if name == "DP" else stretches, method) for name, method in METHODS.items()
     }
-    [dropping] = kit.experiment("loop", ("first-visit:cutoff=drop",), 500, 1000, horizon=cut)
     facts = {
         "gamma": problem.gamma,
         "stretches": len(stretches),
@@ -62,14 +63,17 @@ def continuing(family: str) -> Result:
         "dp_worst": round(_worst(found["DP"].values, exact), 9),
         "td_worst": _worst(found["TD"].values, exact),
         "cut": cut,
-        "dropped": dropping.mean[-1, 0],
-        "loop_value": dropping.exact[-1, 0],
+        "dropped": loop_mean_if_short(STAY, cut),
+        "loop_value": value_array(build_problem("loop"))[0],
     }
     values, truth = found[family].values, value_array(problem)
     limits = truth.min(), truth.max()
     shown: Figure = Map(family, world, values, limits)
     if all(value is None for value in values.values()):
-        shown = Refusal("Monte Carlo gives no number", " ".join(found[family].notes))
+        shown = Refusal(
+            "Monte Carlo gives no number",
+            f"All {len(stretches):,} stretches were cut off, so none has a return.",
+        )
     methods = ["dp"] if family == "DP" else [METHODS["MC"], DECAYING]
     scenes = [kit.in_compare(world, methods, 20, len(stretches), view="maps"), kit.in_build(world)]
     return Result(
