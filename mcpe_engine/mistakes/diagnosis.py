@@ -127,14 +127,7 @@ def diagnose_values(
     filled = {state: read_typed(text) for state, text in typed.items() if text.strip()}
     if diagnosis.right:
         return diagnosis, []
-    hints = []
-    for state, answer in filled.items():
-        if right[state] is None and answer.value is not None:
-            hints.append(
-                f"This method has no estimate for {state}. Some keys print the initial value instead."
-            )
-        elif not answer.equals(right[state]):
-            hints.append(f"The worked solution gives V({state}) = {shown(right[state], both=True)}.")
+    hints = _right_values(filled, right)
     spare = [s for s in states_with_values(episodes) if s not in filled and right[s] is not None]
     fitting = [wrong[mistake.key] for mistake in diagnosis.mistakes]
     if diagnosis is _UNEXPLAINED and (pairs := mistaken_pairs(episodes, method, gamma, initial)):
@@ -146,6 +139,16 @@ def diagnose_values(
     elif fitting and not diagnosis.lead:
         diagnosis = replace(diagnosis, lead="This mistake gives what you typed, though chance could too:")
     return diagnosis, hints + _what_would_tell(spare, fitting, right)
+
+
+def _right_values(filled: Mapping[str, Typed], right: ByState) -> list[str]:
+    differing = [state for state, answer in filled.items() if not answer.equals(right[state])]
+    given = ", ".join(f"V({s}) = {shown(right[s], both=True)}" for s in differing if right[s] is not None)
+    unseen = ", ".join(s for s in differing if right[s] is None)
+    hints = [f"The worked solution gives {given}."] * bool(given)
+    if unseen:
+        hints.append(f"This method has no estimate for {unseen}. Some keys print the initial value instead.")
+    return hints
 
 
 def _by_pairs(

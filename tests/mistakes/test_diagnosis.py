@@ -71,7 +71,8 @@ def explained(typed):
 
 
 def test_two_mistakes_at_once_are_offered_as_a_possibility():
-    diagnosis, _ = explained(TWICE_WRONG)
+    diagnosis, hints = explained(TWICE_WRONG)
+    assert hints == ["The worked solution gives V(A) = 3, V(B) = 9/2 = 4.5."]
     assert (keys(diagnosis), diagnosis.together) == (["every-for-first", "discount-early"], True)
     assert "chance" in diagnosis.lead
     assert "Or:" not in diagnosis.message

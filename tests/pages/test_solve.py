@@ -41,6 +41,7 @@ def test_a_discount_typed_in_tenths_brings_decimals(open_page, gamma, answer):
     app = open_page("solve", solve={"text": "A,1,B,2"})
     app.text_input(key="scene.solve.gamma").set_value(gamma).run()
     assert f"First-visit MC {answer} 2" in text_of(app)
+    assert any(each.value.endswith(f"γ = {gamma.replace('0.25', '1/4')}") for each in app.subheader)
 
 
 @pytest.mark.parametrize("title", EXAMPLES)

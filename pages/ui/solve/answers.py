@@ -31,7 +31,8 @@ _LONGEST_FRACTION = 9  # characters
 
 def show_answers(solution: Solution) -> None:
     with st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"):
-        st.subheader(f"Answers, with γ = {shown(solution.gamma)}", anchor=False, width="content")
+        gamma = solution.gamma if solution.fractions else float(solution.gamma)
+        st.subheader(f"Answers, with γ = {shown(gamma, digits=6)}", anchor=False, width="content")
         st.segmented_control(
             "Numbers",
             ["fractions", "decimals"],
