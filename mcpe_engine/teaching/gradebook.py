@@ -5,6 +5,7 @@ import io
 import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 
 from mcpe_engine.errors import InputError
@@ -28,6 +29,7 @@ _DECORATION = re.compile(r"^(assignment|quiz):|\((\d+|real)\)$")
 # Moodle's "-" means no grade, and behind an apostrophe would fail the whole import.
 _HARMLESS = re.compile(r"\s*-[\d.,]*\s?%?\s*")
 _MOODLE_MOST = 100
+_MOST_POINTS = 10**6
 
 
 def _letters(text: str) -> str:
@@ -151,8 +153,7 @@ class Gradebook:
             raise InputError(f"No single grade column is called '{column or title}'. Choose from: {listed}.")
         if named:
             place = header.index(named[0])
-            stated = self._points and re.fullmatch(r"\d{1,6}([.,]\d{1,6})?", self._points[place].strip())
-            out_of = out_of or (float(parse_number(stated[0], decimal_comma=True)) if stated else None)
+            out_of = out_of or self._points_possible(place)
         else:
             place = len(header)
             header.append(title)
@@ -164,10 +165,10 @@ class Gradebook:
             notes.append(f"Marks out of {points:g} are scaled to {out_of:g}.")
         if not self.is_canvas and points * scale > _MOODLE_MOST:
             notes.append(f"By default Moodle refuses a grade above {_MOODLE_MOST}. Scale the marks to 100.")
-        elif not (out_of or self._points):
+        elif not out_of and (named or not self._points):
+            hint = f" (in Moodle it starts as {_MOODLE_MOST})" * (not self.is_canvas)
             notes.append(
-                f"The marks are out of {points:g}. If the column's maximum differs (in Moodle it starts as "
-                f"{_MOODLE_MOST}), scale them to it."
+                f"The marks are out of {points:g}. If the column's maximum differs{hint}, scale them to it."
             )
         count = replaced = 0
         for student, total in totals.items():
@@ -181,6 +182,13 @@ class Gradebook:
         if replaced:
             notes.append(f"Grades that the column already had are replaced: {replaced}.")
         return Filled(self._as_csv([header, *rows]), header[place], count, notes)
+
+    def _points_possible(self, place: int) -> float | None:
+        """None where the export states no usable maximum."""
+        with suppress(InputError):
+            if self._points and (most := parse_number(self._points[place], decimal_comma=True)) > 0:
+                return float(most) if most <= _MOST_POINTS else None
+        return None
 
     def _written(self, mark: float) -> str:
         # Moodle reads a point in every language, and a comma only in some; Canvas reads both.

@@ -115,3 +115,19 @@ def test_another_language_needs_its_id_column_named():
 def test_what_cannot_be_filled_in_is_explained(text, options, message):
     with pytest.raises(InputError, match=message):
         fill(text, {"s001": 1}, **options)
+
+
+@pytest.mark.parametrize(
+    ("stated", "grade", "note"),
+    [
+        ("2E+01", "10.00", "scaled to 20"),
+        ("n/a", "5.00", "out of 10. If the column's maximum differs"),
+        ("", "5.00", "out of 10. If the column's maximum differs"),
+        ("0.00", "5.00", "out of 10. If the column's maximum differs"),
+    ],
+)
+def test_marks_are_never_left_unscaled_in_silence(stated, grade, note):
+    book = Gradebook(CANVAS.replace("10.00", stated).encode())
+    filled = book.filled({book.find("s001"): 5}, 10, "Week 3")
+    assert f"4.00,{grade}," in filled.content.decode()
+    assert note in filled.notes[0]
