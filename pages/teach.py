@@ -5,7 +5,7 @@ import streamlit as st
 from mcpe_engine.errors import InputError
 from pages.ui.teach import draft
 from pages.ui.teach.handing_out import show_export, show_handing_out, show_preview
-from pages.ui.teach.marking import show_marking, show_uploaders
+from pages.ui.teach.marking import show_marking
 from pages.ui.teach.stages import stages
 from pages.ui.teach.student import STYLE
 from pages.ui.teach.writing import show_writing
@@ -18,11 +18,11 @@ with st.container(horizontal=True, vertical_alignment="center"):
     st.subheader(plain(draft.current().get("title") or "Untitled assignment"), anchor=False, width="stretch")
     draft.show_file_menu()
 
-write, preview, hand_out, mark, export = stages(STAGES, "teach.stage")
+# In a container that is always there, so that a note's coming and going does not redraw the fields below.
+with st.container(key="teach-notes"):
+    draft.show_maths_notes()
 
-with mark:
-    # Drawn at every stage: Streamlit drops the files of an uploader that leaves the page.
-    uploads = show_uploaders()
+write, preview, hand_out, mark, export = stages(STAGES, "teach.stage")
 if write.open:
     with write, input_errors():
         show_writing()
@@ -30,7 +30,7 @@ else:
     later = [
         (preview, show_preview),
         (hand_out, show_handing_out),
-        (mark, lambda assignment: show_marking(assignment, uploads)),
+        (mark, show_marking),
         (export, show_export),
     ]
     tab, show = next(stage for stage in later if stage[0].open)

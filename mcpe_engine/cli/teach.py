@@ -1,13 +1,17 @@
 """`mcpe teach`: write, preview, hand out, mark and export an assignment."""
 
+import sys
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from mcpe_engine.cli.output import JsonOption, print_json
 from mcpe_engine.errors import InputError
+
+if TYPE_CHECKING:
+    from mcpe_engine.teaching.assignment import Assignment
 
 teach = typer.Typer(help="Set, hand out and mark assignments.", no_args_is_help=True, rich_markup_mode=None)
 
@@ -44,12 +48,13 @@ def preview(
     key: Annotated[bool, typer.Option("--key", help="Fill in the answers.")] = False,
 ) -> None:
     """Show one student's questions."""
-    from mcpe_engine.teaching.assignment import read_assignment
     from mcpe_engine.teaching.printing import sheet
     from mcpe_engine.teaching.variants import Variants
-    from mcpe_engine.worked.document import as_text
+    from mcpe_engine.worked.document import Document, as_text
 
-    print(as_text(sheet(Variants(read_assignment(assignment)), student, with_key=key)), end="")
+    source = _read(assignment)
+    blank, keyed = sheet(Variants(source), student)
+    print(as_text(Document(source.title, keyed if key else blank)), end="")
 
 
 @teach.command()
@@ -60,10 +65,9 @@ def handout(
 ) -> None:
     """Write the students' copy, which holds no answers; with --url, print its link too."""
     from mcpe_engine.scenes import links
-    from mcpe_engine.teaching.assignment import read_assignment
     from mcpe_engine.teaching.handing_out import checked_handout, handout_file_name, handout_link
 
-    copy = checked_handout(read_assignment(assignment))
+    copy = checked_handout(_read(assignment))
     if url and not url.startswith(("http://", "https://")):
         raise InputError("--url must start with http:// or https://.")
     out = _write(out or Path(handout_file_name(copy)), links.to_file(copy).encode(), assignment)
@@ -95,18 +99,18 @@ def mark(
     """Mark a class. For written answers, fill in by-hand.csv among the results and run this again."""
     from mcpe_engine.experiments.pool import available_cores
     from mcpe_engine.teaching import reports
-    from mcpe_engine.teaching.assignment import read_assignment
     from mcpe_engine.teaching.gradebook import Gradebook
     from mcpe_engine.teaching.hand_marks import read_hand_marks
     from mcpe_engine.teaching.inbox import read_paths
     from mcpe_engine.teaching.results import ClassResults
     from mcpe_engine.teaching.scoring import score
+    from mcpe_engine.teaching.workers import Workers
     from mcpe_engine.worked.document import as_text
 
     if any("=" not in each for each in count or ()):
         raise InputError("Write --count as FILE=ID, such as --count homework-s001.json=s001.")
     decisions = {file: student for file, _, student in (each.rpartition("=") for each in count or ())}
-    source = read_assignment(assignment)
+    source = _read(assignment)
     book = Gradebook(gradebook.read_bytes(), id_column) if gradebook else None
     by_hand_file = out / reports.BY_HAND_FILE
     by_hand = read_hand_marks(by_hand_file.read_bytes()) if by_hand_file.exists() else {}
@@ -114,7 +118,7 @@ def mark(
     handed_in = read_paths(submissions, leave_out=own)
     if not handed_in:
         raise InputError("There are no files to mark there.")
-    results = ClassResults(score(source, handed_in, processes=available_cores()), book, decisions, by_hand)
+    results = ClassResults(score(source, handed_in, Workers(available_cores())), book, decisions, by_hand)
     files, notes = reports.result_files(results, solutions), []
     if book:
         filled = results.filled_gradebook(column, out_of)
@@ -154,11 +158,22 @@ def export(
     out: Annotated[Path | None, typer.Option(help="The file to write. [default: by the title]")] = None,
 ) -> None:
     """Export variants with their feedback, for a course system or for paper."""
-    from mcpe_engine.teaching.assignment import read_assignment
+    from mcpe_engine.experiments.pool import available_cores
     from mcpe_engine.teaching.exports import EXPORTS, export_assignment
+    from mcpe_engine.teaching.workers import Workers
 
-    name, content = export_assignment(read_assignment(assignment), to.value, variants)
+    name, content = export_assignment(_read(assignment), to.value, variants, Workers(available_cores()))
     print(f"Wrote {_write(out or Path(name), content, assignment)}. {EXPORTS[to.value].advice}")
+
+
+def _read(file: Path) -> "Assignment":
+    from mcpe_engine.teaching.assignment import read_assignment
+    from mcpe_engine.teaching.handing_out import maths_notes
+
+    assignment = read_assignment(file)
+    for note in maths_notes(assignment):
+        print("Note:", "".join(filter(str.isprintable, note)), file=sys.stderr)
+    return assignment
 
 
 def _write(file: Path, content: bytes, assignment: Path) -> Path:

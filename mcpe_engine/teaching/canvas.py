@@ -6,15 +6,27 @@ a table is a fill-in-the-blanks question, which compares text: each blank lists 
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from string import ascii_uppercase as LETTERS
 from xml.etree.ElementTree import Element
 
 from mcpe_engine.numerals import Number, as_fraction
-from mcpe_engine.teaching.assignment import WrittenQuestion
+from mcpe_engine.teaching.assignment import Assignment, WrittenQuestion
 from mcpe_engine.teaching.identity import digest
-from mcpe_engine.teaching.quiz import Variant, as_markup, as_xml, decimal, inline, node, variants_of
+from mcpe_engine.teaching.maths import prose
+from mcpe_engine.teaching.quiz import (
+    Variant,
+    as_markup,
+    as_xml,
+    decimal,
+    groups,
+    inline,
+    node,
+    place_for_group,
+    with_maths,
+)
 from mcpe_engine.teaching.reports import zipped
-from mcpe_engine.teaching.variants import Variants, paragraphs
+from mcpe_engine.teaching.workers import Workers
 from mcpe_engine.worked.document import Block, Heading, Paragraph, Table
 
 _QTI = "http://www.imsglobal.org/xsd/ims_qtiasiv1p2"
@@ -28,22 +40,20 @@ Parts = tuple[str, str, list[Element], list[Element]]
 """An item's type, text, responses and scoring conditions."""
 
 
-def canvas_qti(variants: Variants, students: Sequence[str]) -> bytes:
-    source = variants.source
+def canvas_qti(source: Assignment, count: int, workers: Workers) -> bytes:
+    drawn = groups(source, count, _item, workers)
     quiz = "i" + digest(source.title, source.seed, length=32)
     root = node("section", ident="root_section")
     for index, item in enumerate(source.questions):
-        drawn = variants_of(variants, index, students)
         points = node("selection_extension", node("points_per_item", decimal(item.points)))
         draw = node("selection_ordering", node("selection", node("selection_number", "1"), points))
-        items = [_item(each, "i" + digest(quiz, index, at, length=32)) for at, each in enumerate(drawn)]
-        title = f"Q{index + 1} {drawn[0].question.title}"
-        root.append(node("section", draw, *items, ident=f"{quiz}_{index + 1}", title=title))
+        title = f"Q{index + 1} {drawn[index].title}"
+        root.append(node("section", draw, place_for_group(), ident=f"{quiz}_{index + 1}", title=title))
     assessment = node("assessment", _metadata(cc_maxattempts="1"), root, ident=quiz, title=source.title)
     settings = node(
         "quiz",
         node("title", source.title),
-        node("description", as_markup(paragraphs(source.instructions))),
+        node("description", as_markup(prose(source.instructions))),
         node("shuffle_answers", "false"),
         node("quiz_type", "assignment"),
         node("points_possible", decimal(source.points)),
@@ -64,14 +74,15 @@ def canvas_qti(variants: Variants, students: Sequence[str]) -> bytes:
         ),
     )
     about = node("metadata", node("schema", "IMS Content"), node("schemaversion", "1.1.3"))
+    manifest = node(
+        "manifest", about, node("organizations"), resources, identifier=f"{quiz}_package", xmlns=_PACKAGE
+    )
     files = {
-        "imsmanifest.xml": node(
-            "manifest", about, node("organizations"), resources, identifier=f"{quiz}_package", xmlns=_PACKAGE
-        ),
-        questions_file: node("questestinterop", assessment, xmlns=_QTI),
-        settings_file: settings,
+        "imsmanifest.xml": as_xml(manifest),
+        questions_file: as_xml(node("questestinterop", assessment, xmlns=_QTI), drawn),
+        settings_file: as_xml(settings),
     }
-    return zipped((name, as_xml(element)) for name, element in files.items())
+    return zipped(files.items())
 
 
 def _metadata(**fields: str) -> Element:
@@ -95,7 +106,7 @@ def _score(percent: str, action: str) -> Element:
     return node("setvar", percent, action=action, varname="SCORE")
 
 
-def _item(variant: Variant, ident: str) -> Element:
+def _item(variant: Variant) -> Element:
     kind, text, responses, conditions = _parts(variant)
     feedback = []
     if explanation := as_markup([*variant.solution(), *_other_answers(variant)]):
@@ -109,7 +120,7 @@ def _item(variant: Variant, ident: str) -> Element:
         node("presentation", _material(text), *responses),
         node("resprocessing", node("outcomes", score), *conditions),
         *feedback,
-        ident=ident,
+        ident=variant.ident,
         title=variant.name,
     )
 
@@ -123,7 +134,7 @@ def _parts(variant: Variant) -> Parts:
         return _several_blanks(variant)
     if isinstance(right, str):
         options = variant.options[blank]
-        labels = [_label(str(at), inline(each), "text/html") for at, each in enumerate(options, 1)]
+        labels = [_label(str(at), with_maths(each), "text/html") for at, each in enumerate(options, 1)]
         response = node("response_lid", node("render_choice", *labels), ident=_SINGLE, rcardinality="Single")
         test = node("varequal", str(options.index(right) + 1), respident=_SINGLE)
         kind, text = "multiple_choice_question", variant.with_gaps(lambda _: "")
@@ -178,16 +189,17 @@ def _several_blanks(variant: Variant) -> Parts:
     return kind, variant.with_gaps(gap, [how] * typed), responses, conditions
 
 
-def spellings(value: Number | None, tolerance: float) -> list[str]:
+@lru_cache(maxsize=4096, typed=True)
+def spellings(value: Number | None, tolerance: float) -> Sequence[str]:
     """The usual ways to write a number that are within the tolerance."""
     if value is None:
         return ["no data", "none"]
-    exact = as_fraction(value)
+    exact, within = as_fraction(value), as_fraction(tolerance)
     texts = [str(exact)] * (exact.denominator <= 10**6)
     for places in range(_MOST_PLACES + 1):
         scale = 10**places
         for digits in (math.floor(exact * scale), math.ceil(exact * scale)):
-            if abs(digits - exact * scale) <= as_fraction(tolerance) * scale:
+            if abs(digits - exact * scale) <= within * scale:
                 texts.append(f"{digits / scale:.{places}f}")
     short = [text.replace("0.", ".", 1) for text in texts if text.startswith(("0.", "-0.")) and len(text) < 6]
     return list(dict.fromkeys(texts + short))

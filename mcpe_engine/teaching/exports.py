@@ -1,6 +1,6 @@
 """Variants for a course system to set and mark by itself, or for paper."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
@@ -8,32 +8,34 @@ from mcpe_engine.errors import InputError
 from mcpe_engine.teaching.assignment import Assignment
 from mcpe_engine.teaching.canvas import canvas_qti
 from mcpe_engine.teaching.identity import slug
+from mcpe_engine.teaching.maths import html_file, latex_file
 from mcpe_engine.teaching.moodle import moodle_xml
-from mcpe_engine.teaching.printing import sheets
+from mcpe_engine.teaching.printing import numbered_sheet
 from mcpe_engine.teaching.reports import zipped
 from mcpe_engine.teaching.variants import Variants
+from mcpe_engine.teaching.workers import ALONE, Workers
 from mcpe_engine.worked.document import Document
-from mcpe_engine.worked.html import as_html
-from mcpe_engine.worked.latex import as_latex
 
 MAX_VARIANTS = 500
 MAX_EXPORTED_QUESTIONS = 4_000
+_QUESTIONS_A_PROCESS = 1_000
 
 
 class Export(NamedTuple):
     title: str
     ending: str
     advice: str
-    make: Callable[[Variants, Sequence[str]], bytes]
+    make: Callable[[Assignment, int, Workers], bytes]
 
 
 def _on_paper(
-    render: Callable[[Document], str], suffix: str, variants: Variants, students: Sequence[str]
+    render: Callable[[Document], str], suffix: str, assignment: Assignment, count: int, workers: Workers
 ) -> bytes:
-    return zipped(
-        (f"{name}.{suffix}", render(sheets(variants, students, with_key=name == "key")))
-        for name in ("sheets", "key")
-    )
+    share = _QUESTIONS_A_PROCESS // len(assignment.questions)
+    made = workers.map(partial(numbered_sheet, Variants(assignment)), range(1, count + 1), share)
+    sheets = Document("Question sheets", [block for blank, _ in made for block in blank])
+    key = Document("Key", [block for _, keyed in made for block in keyed])
+    return zipped([(f"sheets.{suffix}", render(sheets)), (f"key.{suffix}", render(key))])
 
 
 EXPORTS = {
@@ -55,13 +57,13 @@ EXPORTS = {
         "Printable sheets",
         "sheets.zip",
         "Print sheets.html from a browser. The answers are in key.html, by sheet number.",
-        partial(_on_paper, as_html, "html"),
+        partial(_on_paper, html_file, "html"),
     ),
     "latex": Export(
         "LaTeX sheets",
         "latex.zip",
         "Compile sheets.tex with pdflatex. The answers are in key.tex, by sheet number.",
-        partial(_on_paper, as_latex, "tex"),
+        partial(_on_paper, latex_file, "tex"),
     ),
 }
 
@@ -74,11 +76,12 @@ def export_name(assignment: Assignment, target: str) -> str:
     return f"{slug(assignment.title)}-{EXPORTS[target].ending}"
 
 
-def export_assignment(assignment: Assignment, target: str, count: int) -> tuple[str, bytes]:
+def export_assignment(
+    assignment: Assignment, target: str, count: int, workers: Workers = ALONE
+) -> tuple[str, bytes]:
     """A file's name and content. Variant n is that of the student ID `sheet-n`."""
     if not 1 <= count <= most_variants(assignment):
         raise InputError(
             f"Ask for 1 to {most_variants(assignment)} variants of this assignment, not {count}."
         )
-    students = [f"sheet-{number}" for number in range(1, count + 1)]
-    return export_name(assignment, target), EXPORTS[target].make(Variants(assignment), students)
+    return export_name(assignment, target), EXPORTS[target].make(assignment, count, workers)

@@ -4,6 +4,7 @@ from mcpe_engine.errors import InputError
 from mcpe_engine.scenes import links
 from mcpe_engine.teaching.assignment import Assignment, Handout
 from mcpe_engine.teaching.identity import slug
+from mcpe_engine.teaching.maths import faults
 from mcpe_engine.teaching.variants import Variants
 
 PARAMETER = "assignment"
@@ -16,6 +17,16 @@ def checked_handout(assignment: Assignment) -> Handout:
     if len(links.to_file(handout)) > links.MAX_UNPACKED_BYTES // 2:
         raise InputError("This assignment is too large to hand out. Use smaller worlds, or fewer.")
     return handout
+
+
+def maths_notes(assignment: Assignment) -> list[str]:
+    """What looks like a formula, but will not be typeset."""
+    notes = [f"Instructions: {fault}" for fault in faults(assignment.instructions)]
+    for number, item in enumerate(assignment.questions, 1):
+        texts = [getattr(item, name, "") for name in ("intro", "ask", "solution")]
+        for text in (*texts, *getattr(item, "choices", ())):
+            notes += [f"Question {number}: {fault}" for fault in faults(text)]
+    return list(dict.fromkeys(notes))
 
 
 def handout_link(handout: Handout, practice_page: str) -> str | None:

@@ -1,27 +1,32 @@
 """Moodle XML: a category for each question, holding its variants."""
 
-from collections.abc import Sequence
 from xml.etree.ElementTree import Element
 
-from mcpe_engine.teaching.assignment import ChoiceQuestion, WrittenQuestion
+from mcpe_engine.teaching.assignment import Assignment, ChoiceQuestion, WrittenQuestion
 from mcpe_engine.teaching.printing import points_text
-from mcpe_engine.teaching.quiz import Variant, as_markup, as_xml, decimal, inline, node, variants_of
-from mcpe_engine.teaching.variants import Variants
+from mcpe_engine.teaching.quiz import (
+    Variant,
+    as_markup,
+    as_xml,
+    decimal,
+    groups,
+    inline,
+    node,
+    place_for_group,
+    with_maths,
+)
+from mcpe_engine.teaching.workers import Workers
 from mcpe_engine.worked.document import Paragraph
 
 
-def moodle_xml(variants: Variants, students: Sequence[str]) -> bytes:
-    quiz = node("quiz")
-    for index, item in enumerate(variants.source.questions):
-        drawn = variants_of(variants, index, students)
-        names = (
-            variants.source.title,
-            f"Q{index + 1:02} {drawn[0].question.title} ({points_text(item.points)})",
-        )
+def moodle_xml(assignment: Assignment, count: int, workers: Workers) -> bytes:
+    quiz, drawn = node("quiz"), groups(assignment, count, _question, workers)
+    for number, (item, group) in enumerate(zip(assignment.questions, drawn, strict=True), 1):
+        names = (assignment.title, f"Q{number:02} {group.title} ({points_text(item.points)})")
         path = "/".join(["$course$", "top", *(name.replace("/", "∕") for name in names)])
         quiz.append(node("question", node("category", node("text", path)), type="category"))
-        quiz.extend(map(_question, drawn))
-    return as_xml(quiz)
+        quiz.append(place_for_group())
+    return as_xml(quiz, drawn)
 
 
 def _html(tag: str, text: str, *more: Element, **attributes: str) -> Element:
@@ -37,9 +42,12 @@ def _question(variant: Variant) -> Element:
         kind, parts = "multichoice", [points, node("single", "true"), node("shuffleanswers", "false")]
         parts += [
             _html(
-                "answer", inline(each), _html("feedback", ""), fraction="100" if each == item.right else "0"
+                "answer",
+                with_maths(each),
+                _html("feedback", ""),
+                fraction="100" if each == item.right else "0",
             )
-            for each in item.choices
+            for each in variant.question.choices[0].options
         ]
     else:
         # The importer takes no defaultgrade here: a cloze question is worth the sum of its gaps.

@@ -1,9 +1,8 @@
 """Variants on paper: a sheet for each, and a key."""
 
-from collections.abc import Sequence
-
-from mcpe_engine.teaching.variants import Variants, paragraphs
-from mcpe_engine.worked.document import Block, Document, Heading, PageBreak, Paragraph
+from mcpe_engine.teaching.maths import prose
+from mcpe_engine.teaching.variants import Variants
+from mcpe_engine.worked.document import Block, Heading, PageBreak, Paragraph
 
 
 def counted(number: float, noun: str) -> str:
@@ -14,28 +13,30 @@ def points_text(points: float) -> str:
     return counted(points, "point")
 
 
-def sheet(variants: Variants, student: str, with_key: bool = False) -> Document:
-    blocks: list[Block] = [*paragraphs(variants.source.instructions)]
+def sheet(variants: Variants, student: str) -> tuple[list[Block], list[Block]]:
+    """One student's questions, and the same with the key."""
+    blank: list[Block] = [*prose(variants.source.instructions)]
+    keyed = blank.copy()
     for index, item in enumerate(variants.source.questions):
         question, key = variants.one(index, student)
-        blocks.append(Heading(f"{index + 1}. {question.title} ({points_text(item.points)})", 2))
-        blocks += (
-            question.prompt
-            if with_key and question.written
-            else question.as_blocks(key.shown() if with_key else {})
-        )
-        if with_key and (solution := getattr(item, "solution", "")):
-            blocks += paragraphs(f"Solution: {solution}")
-    return Document(variants.source.title, blocks)
+        heading = Heading(f"{index + 1}. {question.title} ({points_text(item.points)})", 2)
+        blank += [heading, *question.as_blocks()]
+        keyed += [heading, *(question.prompt if question.written else question.as_blocks(key.shown()))]
+        if solution := getattr(item, "solution", ""):
+            keyed += prose(f"Solution: {solution}")
+    return blank, keyed
 
 
-def sheets(variants: Variants, students: Sequence[str], with_key: bool = False) -> Document:
-    """Numbered from 1, each starting a page."""
-    title = variants.source.title + ": key" * with_key
-    blocks: list[Block] = []
-    for number, student in enumerate(students, 1):
-        blocks += [PageBreak()] * (number > 1)
-        blocks.append(Heading(f"{title}, sheet {number}"))
-        blocks += [Paragraph(f"Student ID: {'_' * 24}")] * (not with_key)
-        blocks += sheet(variants, student, with_key).blocks
-    return Document("Key" if with_key else "Question sheets", blocks)
+def numbered_sheet(variants: Variants, number: int) -> tuple[list[Block], list[Block]]:
+    """As `sheet`, each on a new page under its number."""
+    blank, keyed = sheet(variants, sheet_id(number))
+    title, new_page = variants.source.title, [PageBreak()] * (number > 1)
+    return (
+        [*new_page, Heading(f"{title}, sheet {number}"), Paragraph(f"Student ID: {'_' * 24}"), *blank],
+        [*new_page, Heading(f"{title}: key, sheet {number}"), *keyed],
+    )
+
+
+def sheet_id(number: int) -> str:
+    """The student ID whose variant an export gives this number."""
+    return f"sheet-{number}"

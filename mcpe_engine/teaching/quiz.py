@@ -5,28 +5,35 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, partial
 from html import escape
+from typing import NamedTuple
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from mcpe_engine.exercises.model import Blank, Cells, Key, Question
 from mcpe_engine.mistakes.catalogue import MISTAKES, Mistake
 from mcpe_engine.numerals import Number
-from mcpe_engine.teaching.assignment import Exercise, SetQuestion
+from mcpe_engine.teaching.assignment import Assignment, Exercise, SetQuestion
 from mcpe_engine.teaching.identity import digest
-from mcpe_engine.teaching.variants import Variants, paragraphs
+from mcpe_engine.teaching.maths import Formula, prose, typeset, written
+from mcpe_engine.teaching.printing import sheet_id
+from mcpe_engine.teaching.variants import Variants
+from mcpe_engine.teaching.workers import Workers
 from mcpe_engine.worked.document import Block, Document, Paragraph, Table
 from mcpe_engine.worked.html import html_body
 
 # Decimals cannot be exact, and neither system reads 1/3 as a number.
 _LEAST_TOLERANCE = 0.0001
+_QUESTIONS_A_PROCESS = 300
+_PLACE = "variants"
 _NOT_IN_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 
 
 @dataclass(frozen=True)
 class Variant:
     name: str
+    ident: str
     item: SetQuestion
     question: Question
     key: Key
@@ -61,7 +68,7 @@ class Variant:
     def solution(self) -> Sequence[Block]:
         if isinstance(self.item, Exercise):
             return self.key.solution().blocks
-        return paragraphs(self.item.solution)
+        return prose(self.item.solution)
 
     def with_gaps(self, gap: Callable[[str], str], closing: Sequence[Block] = ()) -> str:
         """The question as HTML, with `gap(blank)`, as it is, where each answer goes."""
@@ -79,20 +86,55 @@ class Variant:
         return text
 
 
-def variants_of(variants: Variants, index: int, students: Sequence[str]) -> list[Variant]:
-    """Each different variant of one question, once."""
-    found: dict[str, Variant] = {}
-    for student in students if variants.varies(index) else students[:1]:
-        question, key = variants.one(index, student)
-        name = f"Q{index + 1} {question.title}, variant {len(found) + 1}"
-        found.setdefault(repr(question), Variant(name, variants.source.questions[index], question, key))  # type: ignore[arg-type]
-    return list(found.values())
+class Group(NamedTuple):
+    """The different variants of one question."""
+
+    title: str
+    xml: str
+
+
+def groups(
+    assignment: Assignment, count: int, write: Callable[[Variant], Element], workers: Workers
+) -> list[Group]:
+    share = _QUESTIONS_A_PROCESS // len(assignment.questions)
+    rows = workers.map(partial(_written, Variants(assignment), write), range(1, count + 1), share)
+    found = []
+    for index, (_, first) in rows[0].items():
+        distinct: dict[str, str] = {}
+        for identity, each in (row[index] for row in rows if index in row):
+            distinct.setdefault(identity, each.xml)
+        found.append(Group(first.title, "\n".join(distinct.values())))
+    return found
+
+
+def _written(
+    variants: Variants, write: Callable[[Variant], Element], number: int
+) -> dict[int, tuple[str, Group]]:
+    """By the place of each question that may be new on this sheet: its digest, and it as a group of one."""
+    source, row = variants.source, {}
+    for index, item in enumerate(source.questions):
+        if number == 1 or variants.varies(index):
+            question, key = variants.one(index, sheet_id(number))
+            name = f"Q{index + 1} {question.title}, variant {number}"
+            ident = "i" + digest(source.title, source.seed, index, number, length=32)
+            element = write(Variant(name, ident, item, question, key))  # type: ignore[arg-type]
+            row[index] = digest(repr(question)), Group(question.title, _serialised(element))
+    return row
 
 
 def as_markup(blocks: Sequence[Block]) -> str:
     """HTML that needs no style sheet, and in which no brace or bracket can be taken for a gap."""
-    text = html_body(Document("", blocks), top_level=4) if blocks else ""
+    text = typeset(Document("", blocks), partial(html_body, top_level=4), with_maths) if blocks else ""
     return _as_entities(text.replace("<table>", '<table border="1" cellpadding="6">'), "{}[]")
+
+
+def with_maths(text: str) -> str:
+    """Text as HTML, with any formulas between the delimiters that both systems typeset."""
+
+    def delimited(formula: Formula) -> str:
+        return inline(f"$${formula.tex}$$" if formula.display else rf"\({formula.tex}\)")
+
+    return written(text, inline, delimited)
 
 
 def inline(text: str, also: str = "") -> str:
@@ -101,7 +143,7 @@ def inline(text: str, also: str = "") -> str:
 
 
 def _as_entities(text: str, characters: str) -> str:
-    return text.translate({ord(each): f"&#{ord(each)};" for each in characters})
+    return re.sub(f"[{re.escape(characters)}]", lambda found: f"&#{ord(found[0])};", text)
 
 
 def decimal(value: Number, places: int = 8) -> str:
@@ -119,7 +161,18 @@ def node(tag: str, /, *children: Element | str, **attributes: str) -> Element:
     return element
 
 
-def as_xml(root: Element) -> bytes:
-    ElementTree.indent(root, " ")
-    text = _NOT_IN_XML.sub("", ElementTree.tostring(root, encoding="unicode"))
-    return f'<?xml version="1.0" encoding="UTF-8"?>\n{text}\n'.encode()
+def place_for_group() -> Element:
+    return node(_PLACE)
+
+
+def as_xml(root: Element, filling: Sequence[Group] = ()) -> bytes:
+    """Each `place_for_group` in `root` takes the next group."""
+    between = _serialised(root).split(f"<{_PLACE} />")
+    texts = [*(group.xml for group in filling), "\n"]
+    body = "".join(before + each for before, each in zip(between, texts, strict=True))
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{body}'.encode()
+
+
+def _serialised(element: Element) -> str:
+    ElementTree.indent(element, " ")
+    return _NOT_IN_XML.sub("", ElementTree.tostring(element, encoding="unicode"))

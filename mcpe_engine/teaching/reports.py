@@ -6,12 +6,14 @@ from collections.abc import Iterable, Iterator
 from statistics import fmean
 
 from mcpe_engine.spreadsheets import csv_text
+from mcpe_engine.teaching.assignment import ChoiceQuestion, SetQuestion
 from mcpe_engine.teaching.hand_marks import hand_marks_csv
 from mcpe_engine.teaching.identity import digest, slug
+from mcpe_engine.teaching.maths import html_file, prose
 from mcpe_engine.teaching.printing import counted
 from mcpe_engine.teaching.results import ClassResults, HandMark, Student
 from mcpe_engine.teaching.scoring import Response
-from mcpe_engine.teaching.variants import paragraphs
+from mcpe_engine.teaching.variants import ANSWER
 from mcpe_engine.worked.document import Block, Document, Heading, Paragraph, Table
 from mcpe_engine.worked.html import as_html
 
@@ -19,6 +21,7 @@ BY_HAND_FILE = "by-hand.csv"
 GRADEBOOK_FILE = "gradebook-filled.csv"
 FILE_NAMES = ("marks.csv", "problems.csv", BY_HAND_FILE, "class.html", "feedback.zip", GRADEBOOK_FILE)
 _LONGEST_BAR = 24
+_MOST_MISTAKES = 10
 _VERDICTS = {
     "right": "right",
     "followed": "follows from your earlier answer",
@@ -75,7 +78,7 @@ def class_report(results: ClassResults) -> Document:
     if mistakes := results.common_mistakes():
         scale = _LONGEST_BAR / mistakes[0][1]
         bars = [(each.name, f"{'█' * max(1, round(scale * count))} {count}") for each, count in mistakes]
-        blocks.append(Table(("Mistake", "Students"), bars))
+        blocks.append(Table(("Mistake", "Students"), bars[:_MOST_MISTAKES]))
     else:
         blocks.append(Paragraph("No wrong answer fits a known mistake."))
     return Document(f"{results.assignment.title}: the class", blocks)
@@ -100,26 +103,37 @@ def feedback(results: ClassResults, student: Student, solutions: bool = False) -
     for response, mark in zip(student.paper.responses, student.marks, strict=True):
         earned = "not marked yet" if mark is None else f"{mark:g} of {response.points:g}"
         blocks.append(Heading(f"{response.number}. {response.question.title}: {earned}"))
-        blocks += _response_blocks(response)
+        item = results.assignment.questions[response.number - 1]
+        blocks += _response_blocks(item, response)
         if comment := results.by_hand.get(response.reference, HandMark()).comment:
-            blocks += paragraphs(f"Comment: {comment}")
-        if solution := getattr(results.assignment.questions[response.number - 1], "solution", ""):
-            blocks += paragraphs(f"Solution: {solution}")
+            blocks += prose(f"Comment: {comment}")
+        if solution := getattr(item, "solution", ""):
+            blocks += prose(f"Solution: {solution}")
         elif solutions and response.marks and not response.marks.right:
             _, key = results.variants.one(response.number - 1, student.paper.student)
             blocks += key.solution().blocks
     return Document(f"{results.assignment.title}: feedback", blocks)
 
 
-def _response_blocks(response: Response) -> Iterator[Block]:
+def as_typed(answer: str) -> list[Paragraph]:
+    """A student's own words, in which nothing is typeset."""
+    return [Paragraph(line.strip()) for line in answer.splitlines() if line.strip()]
+
+
+def _response_blocks(item: SetQuestion, response: Response) -> Iterator[Block]:
     if response.typed is None:
         yield Paragraph("This question was not in your handout.")
         return
     yield from response.question.prompt
     if response.marks is None:
-        yield from paragraphs(f"Your answer: {' '.join(response.typed.values()) or '(none)'}")
+        yield from as_typed(f"Your answer: {' '.join(response.typed.values()) or '(none)'}")
         return
     right, verdicts = response.right, response.marks.verdicts
+    if isinstance(item, ChoiceQuestion):
+        yield from prose(f"Your answer: {response.typed.get(ANSWER, '(none)')}")
+        if verdicts[ANSWER] != "right":
+            yield from prose(f"Right answer: {right[ANSWER]}")
+        return
     rows = [
         (label, response.typed.get(blank, ""), right[blank], _VERDICTS[verdicts[blank]])
         for blank, label in response.question.labels.items()
@@ -137,7 +151,7 @@ def feedback_zip(results: ClassResults, solutions: bool = False) -> bytes:
         name = f"{sender.prefix}feedback.html" if sender else f"{slug(student.id)}-feedback.html"
         if name in files:
             name = f"{slug(student.id)}-{digest(student.id)}-feedback.html"
-        files[name] = as_html(feedback(results, student, solutions))
+        files[name] = html_file(feedback(results, student, solutions))
     return zipped(files.items())
 
 

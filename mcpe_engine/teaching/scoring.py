@@ -1,11 +1,9 @@
 """Each file on its own: read, and marked afresh against the instructor's assignment."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from multiprocessing import get_context
 
 from mcpe_engine.errors import InputError
 from mcpe_engine.exercises.marking import Marks, mark
@@ -16,10 +14,10 @@ from mcpe_engine.teaching.inbox import HandIn, Sender
 from mcpe_engine.teaching.printing import counted
 from mcpe_engine.teaching.submission import Answer, Submission, is_for, matched, read_submission
 from mcpe_engine.teaching.variants import ANSWER, Variants
+from mcpe_engine.teaching.workers import ALONE, Workers
 
 _ELSEWHERE = "Another assignment"
-_FILES_A_PROCESS = 100  # fewer do not repay starting one
-_FILES_A_BATCH = 25
+FILES_A_PROCESS = 100
 
 
 @dataclass(frozen=True)
@@ -68,20 +66,13 @@ class Scored:
     notes: list[str]
 
 
-def score(
-    assignment: Assignment,
-    files: Sequence[HandIn],
-    progress: Callable[[int], object] | None = None,
-    processes: int = 1,
-) -> Scored:
-    """No file, however broken, stops the others. `progress` hears how many are done."""
-    variants = Variants(assignment)
-    variants.check(1)
+def score(assignment: Assignment, files: Sequence[HandIn], workers: Workers = ALONE) -> Scored:
+    """No file, however broken, stops the others."""
+    Variants(assignment).check(1)
     scored = Scored(assignment, [], [], [])
-    outcomes = _outcomes(assignment, variants, files, min(processes, len(files) // _FILES_A_PROCESS))
-    for done, (file, outcome) in enumerate(zip(files, outcomes, strict=True)):
-        if progress:
-            progress(done)
+    # Fresh variants, as those that have been used hold keys, which cannot be sent to a process.
+    outcomes = workers.map(partial(_outcome, assignment, Variants(assignment)), files, FILES_A_PROCESS)
+    for file, outcome in zip(files, outcomes, strict=True):
         if isinstance(outcome, Paper):
             scored.papers.append(outcome)
         else:
@@ -104,20 +95,6 @@ def score(
                 "mark it by hand."
             )
     return scored
-
-
-def _outcomes(
-    assignment: Assignment, variants: Variants, files: Sequence[HandIn], processes: int
-) -> Iterator[Paper | Problem]:
-    if processes < 2:
-        yield from (_outcome(assignment, variants, file) for file in files)
-        return
-    # Forking a process that has threads can deadlock; spawning is also what macOS and Windows do.
-    with ProcessPoolExecutor(processes, get_context("spawn")) as pool:
-        # Fresh variants, as those that have been used hold keys, which cannot be sent to a process.
-        yield from pool.map(
-            partial(_outcome, assignment, Variants(assignment)), files, chunksize=_FILES_A_BATCH
-        )
 
 
 def _outcome(assignment: Assignment, variants: Variants, file: HandIn) -> Paper | Problem:

@@ -12,7 +12,7 @@ from functools import cached_property
 from mcpe_engine.episodes.reading import parse_episodes
 from mcpe_engine.errors import InputError
 from mcpe_engine.exercises.kinds import generate
-from mcpe_engine.exercises.model import Choice, Key, Question, Written
+from mcpe_engine.exercises.model import Answers, Choice, Key, Question, Written
 from mcpe_engine.exercises.own import on_episodes, on_world
 from mcpe_engine.problems.variations import varied
 from mcpe_engine.teaching.assignment import (
@@ -25,12 +25,20 @@ from mcpe_engine.teaching.assignment import (
     form_of,
 )
 from mcpe_engine.teaching.identity import digest, student_id
-from mcpe_engine.worked.document import Paragraph
+from mcpe_engine.teaching.maths import Prose, prose
+from mcpe_engine.worked.document import Block, Listing
 
 ANSWER = "answer"
 """The one blank of an instructor's own multiple-choice or written question."""
 _TRIES = 5  # seeds, since a world may give short enough episodes for one seed and not for another
 _NOT_NUMBERS = {"intro": True, "points": True, "tolerance": True, "world": {"name", "format"}}
+
+
+class _OwnChoice(Question):
+    def answer_blocks(self, filled: Answers) -> list[Block]:
+        """On paper too, the choices are the instructor's words, and may hold maths."""
+        blocks = super().answer_blocks(filled)
+        return [Listing(list(map(Prose, b.lines))) if isinstance(b, Listing) else b for b in blocks]
 
 
 class Variants:
@@ -87,14 +95,14 @@ class Variants:
     def _made(self, index: int, student: str) -> tuple[Question, Key]:
         item = self.source.questions[index]
         if isinstance(item, ChoicePrompt):
-            choice = Choice(ANSWER, "Choose one", item.choices)
+            choice = Choice(ANSWER, "Choose one", tuple(map(Prose, item.choices)))
             right = {ANSWER: item.right} if isinstance(item, ChoiceQuestion) else {}
-            return Question("Multiple choice", paragraphs(item.ask), choices=(choice,)), Key(right)
+            return _OwnChoice("Multiple choice", prose(item.ask), choices=(choice,)), Key(right)
         if isinstance(item, WrittenPrompt):
             written = Written(ANSWER, "Your answer")
-            return Question("Written answer", paragraphs(item.ask), written=(written,)), Key({})
+            return Question("Written answer", prose(item.ask), written=(written,)), Key({})
         question, key = self._exercise(item, self.ids[index], student)
-        return replace(question, prompt=(*paragraphs(item.intro), *question.prompt)), key
+        return replace(question, prompt=(*prose(item.intro), *question.prompt)), key
 
     def _exercise(self, item: Exercise, question_id: str, student: str) -> tuple[Question, Key]:
         tolerance = self.source.tolerance_of(item)
@@ -130,10 +138,6 @@ class Variants:
             with suppress(InputError):
                 return drawn(attempt)
         return drawn(_TRIES - 1)
-
-
-def paragraphs(text: str) -> tuple[Paragraph, ...]:
-    return tuple(Paragraph(line.strip()) for line in text.splitlines() if line.strip())
 
 
 def _numbers(exercise: Exercise) -> str:

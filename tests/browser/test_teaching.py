@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import re
 import zipfile
 from fractions import Fraction
@@ -12,6 +13,7 @@ from playwright.sync_api import expect
 from mcpe_engine.teaching.assignment import parse_assignment
 from mcpe_engine.teaching.handing_out import handout_link
 from tests.browser.serving import Server, settle
+from tests.teaching.classes import MATHS, TEXT, handed_in
 
 SECRET = "ZEBRA: no episode ever ends"
 GRADEBOOK = (
@@ -176,6 +178,72 @@ def test_write_hand_out_answer_submit_and_mark(server, new_page):
     assert (grades["s001"], grades["s002"], grades["s003"]) == ("6.00", "3.50", "")
     _, feedback = download(instructor, "Feedback")
     assert SECRET in zipfile.ZipFile(io.BytesIO(feedback)).read("studenttwo_502_9002_feedback.html").decode()
+
+
+def test_maths_is_typeset_and_a_choice_with_maths_outlives_a_refresh(server, new_page):
+    page = new_page(viewport={"width": 390, "height": 844})
+    page.goto(handout_link(MATHS.handout(), f"{server}/practice"))
+    expect(page.get_by_text("It costs $5 or $2.")).to_be_visible()
+    page.get_by_label("Your student ID").fill("s001")
+    page.get_by_role("button", name="Start").click()
+    for number, formulas in ((1, 2), (2, 2), (3, 3)):
+        expect(question(page, number).locator(".katex")).to_have_count(formulas)
+    expect(question(page, 1)).to_contain_text("$s$, 1, B")
+    expect(question(page, 3)).to_contain_text("a *picture*?")
+    expect(question(page, 3).locator("img, a[href*=example], em, .katex-error")).to_have_count(0)
+    question(page, 2).locator(".katex").last.click()
+    kept(page, '"$V$"')
+    page.reload()
+    expect(question(page, 2).get_by_role("radio").last).to_be_checked()
+    page.get_by_role("button", name="Finish and get my file").click()
+    assert json.loads(download(page, "Download my submission")[1])["answers"][1]["choice"] == 1
+
+
+def open_assignment(page, server):
+    page.goto(f"{server}/teach")
+    settle(page)
+    page.get_by_role("button", name="Open or save").click()
+    upload(page, "Open an assignment", "week3.yaml", TEXT.encode())
+    expect(page.get_by_role("heading", name="Week 3")).to_be_visible()
+
+
+def test_a_class_of_loose_files_is_marked_added_to_kept_and_removed(server, page):
+    open_assignment(page, server)
+    page.get_by_role("tab", name="Mark").click()
+    files = [
+        {"name": f"{n}.json", "mimeType": "text/plain", "buffer": handed_in(f"s{n:03}", written="So.")}
+        for n in range(100)
+    ]
+    page.get_by_test_id("stFileUploader").filter(has_text="Submissions").locator("input").set_input_files(
+        files
+    )
+    expect(page.get_by_text("100 submissions counted")).to_be_visible()
+    page.get_by_role("button", name="Add more").click()
+    upload(page, "Submissions", "late.json", handed_in("s100"))
+    expect(page.get_by_text("101 submissions counted")).to_be_visible()
+    page.get_by_role("link", name="Practice").click()
+    expect(page.get_by_text("Have an assignment file?")).to_be_visible()
+    page.get_by_role("link", name="Teach").click()
+    page.get_by_role("tab", name="Written answers").click()
+    for number in range(10):
+        page.get_by_label(f"Mark for s{number:03}").get_by_text("3", exact=True).click()
+        expect(page.get_by_text(f"{99 - number} answers to mark")).to_be_visible()
+    settle(page)
+    expect(page.get_by_label("Comment for s009")).to_be_visible()  # the page does not turn by itself
+    page.get_by_role("button", name="Remove").click()
+    expect(page.get_by_text("They are marked against")).to_be_visible()
+
+
+def test_a_long_export_can_be_stopped_and_run_again(server, page):
+    page.goto(f"{server}/teach")
+    settle(page)
+    page.get_by_role("tab", name="Export").click()
+    expect(page.get_by_role("button", name="Download 20 variants")).to_be_visible()
+    enter(page, "Variants of each question", "500")
+    page.get_by_role("button", name="Stop").click()
+    expect(page.get_by_role("button", name="Run again")).to_be_visible()
+    enter(page, "Variants of each question", "50")
+    assert b"variant 50<" in download(page, "Download 50 variants")[1]
 
 
 def test_answers_outlive_a_restart_of_the_server(browser, page, tmp_path):

@@ -7,6 +7,7 @@ from mcpe_engine.problems.loading import spec_of
 from mcpe_engine.scenes import links
 from mcpe_engine.teaching.assignment import assignment_data, assignment_from_data, read_assignment
 from mcpe_engine.teaching.examples import EXAMPLES
+from pages.ui import work
 from pages.ui.teach.outcome import mistakes_chart
 from tests.teaching.classes import ASSIGNMENT, TEXT, edited
 
@@ -85,6 +86,22 @@ def test_faulty_yaml_is_kept_and_is_not_handed_out(open_page):
     assert draft_of(app) == edited("Why?", "How?")
 
 
+def test_a_formula_that_will_not_be_typeset_is_pointed_out_until_it_is_mended(open_page):
+    app = open_page("teach", remembered={"teach.draft": assignment_data(edited("Why?", r"Why $\gama$?"))})
+    assert "Unknown command" in app.warning[0].value
+    app.button("teach-question-2").click().run()
+    labelled(app.text_area, "Question").set_value(r"Why $\gamma$?").run()
+    assert not app.warning
+    assert any(r"Why $\gamma$" in each.value for each in app.markdown)
+
+
+def test_the_server_keeps_no_export_outside_its_session(open_page):
+    app = open_page("teach", remembered=DRAFT | {"teach.stage": "Export"})
+    _, (token, (content,)) = app.session_state["teach.export"]
+    assert b"ZEBRA" in content
+    assert work._jobs.find(token, "anyone").result is True
+
+
 def test_starting_another_keeps_the_last_one(open_page):
     app = open_page("teach", remembered=DRAFT)
     labelled(app.button, "A new assignment").click().run()
@@ -121,12 +138,12 @@ def test_answers_saved_by_another_tab_are_taken_up_and_not_undone(open_page):
     labelled(app.text_input, "Your student ID").set_value("s001")
     labelled(app.button, "Start").click().run()
     labelled(app.text_input, "V(A)").set_value("7").run()
-    work = app.session_state.workspace
-    (name,) = work.recall("assignments")
-    newer = json.loads(json.dumps(work.recall(f"answers.{name}")).replace('"7"', '"8"'))
-    work.remember(f"answers.{name}", newer)
+    kept = app.session_state.workspace
+    (name,) = kept.recall("assignments")
+    newer = json.loads(json.dumps(kept.recall(f"answers.{name}")).replace('"7"', '"8"'))
+    kept.remember(f"answers.{name}", newer)
     assert labelled(app.run().text_input, "V(A)").value == "8"
-    assert work.recall(f"answers.{name}") == newer
+    assert kept.recall(f"answers.{name}") == newer
 
 
 @pytest.mark.parametrize(

@@ -19,6 +19,21 @@ questions:
   - {ask: Why?, solution: OKAPI, points: 3}
 """
 ASSIGNMENT = parse_assignment(TEXT)
+MATHS = parse_assignment(r"""
+title: Maths
+instructions: It costs $5 or $2.
+questions:
+  - kind: returns
+    world:
+      start: $s$
+      terminal: [E]
+      transitions: [{from: $s$, to: B, reward: 1}, {from: B, to: E, reward: 2}]
+    intro: |
+      Recall $G_t$ and
+      $$\mathbb{E}[G_{t+1}] < γ$$
+  - {ask: Which is a return?, choices: [$G_t$, $V$], answer: A, solution: It is $G_t$.}
+  - ask: Is $![x](http://example.org/x)$$a$ or $\text{<img src=//example.org/x>}$ a *picture*?
+""")
 # The returns are 7, 6 and 4, so A has 7 from its first visit and 7 + 4 from both.
 RIGHT = {"N(A)": "1", "G(A)": "7", "V(A)": "7", "N(B)": "1", "G(B)": "6", "V(B)": "6"}
 EVERY_VISIT = RIGHT | {"N(A)": "2", "G(A)": "11", "V(A)": "5,5"}

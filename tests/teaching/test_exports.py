@@ -19,6 +19,7 @@ from mcpe_engine.teaching.canvas import spellings
 from mcpe_engine.teaching.exports import export_assignment
 from mcpe_engine.teaching.moodle import _inside
 from mcpe_engine.teaching.variants import Variants
+from mcpe_engine.teaching.workers import Workers
 from tests.exercises.by_hand import SOLVERS
 from tests.teaching.classes import ASSIGNMENT
 
@@ -165,6 +166,37 @@ def test_sheets_and_their_key_are_separate_files(target, suffix):
     sheets, key = files[f"sheets.{suffix}"], files[f"key.{suffix}"]
     assert "sheet 2" in sheets and "ZEBRA" not in sheets and "x] TD" not in sheets
     assert "sheet 2" in key and "ZEBRA" in key and "x] TD" in key
+
+
+def test_canvas_finds_the_quiz_and_its_settings_by_the_manifest():
+    """By the order that IMS Content Packaging 1.1.3 sets, and the names that Canvas's importer looks for."""
+    files = unpacked(ASSIGNMENT, "canvas")
+    manifest = ElementTree.fromstring(files["imsmanifest.xml"])
+    assert [each.tag.partition("}")[2] for each in manifest] == ["metadata", "organizations", "resources"]
+    assert manifest.findtext(".//{*}schema") == "IMS Content"
+    quiz, settings = manifest.find("{*}resources")
+    names = [each.get("identifier") for each in (manifest, quiz, settings)]
+    assert len(set(names)) == 3 and all(re.fullmatch(r"[a-z]\w+", name) for name in names)
+    assert quiz.get("type").startswith("imsqti") and quiz[1].get("identifierref") == names[2]
+    assert settings.get("type").endswith("learning-application-resource")
+    ident = canvas(ASSIGNMENT).find("assessment").get("ident")
+    assert settings[0].get("href") == f"{ident}/assessment_meta.xml"
+
+
+def test_a_variant_that_comes_up_again_is_exported_once():
+    world = "{start: A, terminal: [E], transitions: [{from: A, to: E}]}"
+    same = f"title: T\nquestions: [{{kind: td0, world: {world}}}]"
+    assert [each.get("type") for each in moodle(parse_assignment(same), 5)] == ["category", "cloze"]
+
+
+@pytest.mark.parametrize(("target", "count"), [("moodle", 15), ("canvas", 15), ("latex", 50)])
+def test_several_processes_export_as_one_does(target, count):
+    long = assignment_from_data({"title": "T", "questions": [{"kind": "td0"}, *[{"ask": "$x$"}] * 39]})
+    alone, shared = (export_assignment(long, target, count, each)[1] for each in (Workers(), Workers(2)))
+    if target != "moodle":  # a zip holds the time too
+        archives = [zipfile.ZipFile(io.BytesIO(each)) for each in (alone, shared)]
+        alone, shared = ([archive.read(name) for name in archive.namelist()] for archive in archives)
+    assert alone == shared
 
 
 @pytest.mark.parametrize("count", [0, 501])

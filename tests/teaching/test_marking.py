@@ -18,6 +18,7 @@ from mcpe_engine.teaching.results import HandMark
 from mcpe_engine.teaching.scoring import score
 from mcpe_engine.teaching.submission import loose_ends, recovered, submit
 from mcpe_engine.teaching.variants import Variants
+from mcpe_engine.teaching.workers import Workers
 from tests.exercises.by_hand import SOLVERS, typed
 from tests.teaching.classes import (
     ASSIGNMENT,
@@ -265,7 +266,7 @@ def test_several_processes_mark_as_one_does():
     files = {f"{n}.json": handed_in(f"s{n:03}", EVERY_VISIT if n % 3 else RIGHT) for n in range(200)}
     files = read_uploads((files | {"cut.json": b"{"}).items())
     mended = edited("Why?", "How?")
-    shared = score(mended, files, processes=2)
+    shared = score(mended, files, Workers(2))
     assert shared == score(mended, files)
     assert (len(shared.papers), len(shared.unusable), len(shared.notes)) == (200, 1, 1)
 

@@ -9,12 +9,13 @@ import streamlit as st
 from mcpe_engine.errors import InputError
 from mcpe_engine.teaching.assignment import MAX_TEXT, Assignment
 from mcpe_engine.teaching.hand_marks import answer_text, hand_marks_csv, read_hand_marks
-from mcpe_engine.teaching.reports import BY_HAND_FILE, for_spreadsheets
+from mcpe_engine.teaching.maths import prose
+from mcpe_engine.teaching.reports import BY_HAND_FILE, as_typed, for_spreadsheets
 from mcpe_engine.teaching.results import ClassResults, HandMark, Student
 from mcpe_engine.teaching.scoring import Response
-from mcpe_engine.teaching.variants import paragraphs
 from pages.ui import state
 from pages.ui.solve.document import show_blocks
+from pages.ui.teach.prose import show_prose
 from pages.ui.text import plain, show_error
 
 _ON_A_PAGE = 10
@@ -50,15 +51,14 @@ def show_by_hand(results: ClassResults) -> None:
     answers = by_question[number]
     if solution := getattr(item := results.assignment.questions[number - 1], "solution", ""):
         solution = f"Your solution: {solution}"
-    show_blocks(*paragraphs(getattr(item, "ask", "")), *paragraphs(solution))
+    show_prose(*prose(getattr(item, "ask", "")), *prose(solution))
     waiting = [at for at, (student, _) in enumerate(answers) if student.marks[number - 1] is None]
-    pages, key = math.ceil(len(answers) / _ON_A_PAGE), f"teach-page-{number}-{len(answers)}"
-    page = st.session_state.setdefault(key, 1 + min(waiting, default=0) // _ON_A_PAGE)
+    pages, page = math.ceil(len(answers) / _ON_A_PAGE), 1 + min(waiting, default=0) // _ON_A_PAGE
     # Above the answers, so that the next page is read from its top.
     with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
         _show_shortcuts(results, [answers[at][1] for at in waiting])
         if pages > 1:
-            st.pagination(pages, key=key)
+            page = st.pagination(pages, default=page, key=f"teach-page-{number}-{len(answers)}")
     if fault := st.session_state.pop("teach.sheet-fault", None):
         show_error(fault)
     with st.container(key="teach-answers", gap=None):
@@ -125,7 +125,7 @@ def _show_answer(results: ClassResults, student: Student, response: Response) ->
     whose, words, marking = st.columns([1, 6, 4], vertical_alignment="center")
     whose.caption(who)
     with words:
-        show_blocks(*paragraphs(answer_text(response)))
+        show_blocks(*as_typed(answer_text(response)))
     with marking.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
         if steps := _steps(response.points, given.mark):
             st.segmented_control(f"Mark for {who}", steps, format_func="{:g}".format, **bound("mark"))

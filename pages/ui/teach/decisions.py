@@ -74,7 +74,7 @@ def show_problems(scored: Scored, results: ClassResults) -> None:
 def _show_offer(scored: Scored, problem: Problem) -> None:
     key = f"teach-offer-{problem.kind}-{problem.file}-{problem.offer}"
     with st.form(key), st.container(horizontal=True, vertical_alignment="bottom"):
-        with st.container(gap=None, width="stretch"):
+        with st.container(gap=None, width="stretch", key=f"{key}-words"):
             st.markdown(f"**{plain(problem.kind)}:** {plain(problem.file)}")
             show_blocks(Paragraph(problem.detail))
         st.text_input("Count it for", problem.offer, MAX_ID_CHARACTERS, key=f"{key}-id", width=160)

@@ -1,5 +1,6 @@
 """The assignment being written. It lives in the instructor's browser, never in a scene for Share."""
 
+from contextlib import suppress
 from typing import Any
 
 import streamlit as st
@@ -15,6 +16,7 @@ from mcpe_engine.teaching.assignment import (
     read_assignment,
 )
 from mcpe_engine.teaching.examples import EXAMPLES, example_text, example_title, new_seed
+from mcpe_engine.teaching.handing_out import maths_notes
 from mcpe_engine.teaching.identity import slug
 from pages.ui import state
 from pages.ui.text import plain, show_error
@@ -25,6 +27,7 @@ Draft = dict[str, Any]
 _DRAFT = "teach.draft"
 _EARLIER = "teach.earlier"
 _MOST_EARLIER = 8
+_MOST_NOTES = 5
 UNREAD_YAML = "teach.yaml"
 
 
@@ -40,6 +43,12 @@ def assignment() -> Assignment:
     if state.recall(UNREAD_YAML) is not None:
         raise InputError("The YAML that you typed has a fault, so it is not in use yet.")
     return assignment_from_data(current())
+
+
+def show_maths_notes() -> None:
+    with suppress(InputError):  # each stage reports a fault in its own way
+        if notes := maths_notes(assignment()):
+            st.warning(plain("\n".join(notes[:_MOST_NOTES])), icon=":material/warning:")
 
 
 def keep(data: Draft) -> None:

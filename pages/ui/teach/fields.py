@@ -12,6 +12,7 @@ from pages.ui import state
 from pages.ui.teach import draft
 
 _KEPT, _BUILT = "(kept)", "(built)"
+_MATHS = "Maths goes between dollar signs: $G_t$"
 _NOT_ON_WORLDS = ("which-method",)
 _NOT_ON_EPISODES = (*_NOT_ON_WORLDS, "dp", "bias-variance")
 
@@ -69,7 +70,7 @@ def show_question_fields(fields: Fields) -> None:
     if form == "exercise":
         _show_exercise(fields)
     else:
-        fields.area("Question", "ask", max_chars=MAX_TEXT, height=80)
+        fields.area("Question", "ask", max_chars=MAX_TEXT, height=80, placeholder=_MATHS)
         if form == "choice":
             _show_choices(fields)
         fields.area("Solution, shown only in feedback", "solution", max_chars=MAX_TEXT, height=68)
@@ -122,7 +123,7 @@ def _show_exercise(fields: Fields) -> None:
                 fields.count("Episodes", "sample", 2, 7)
             if "sweeps" not in unused:
                 fields.count("Sweeps", "sweeps", 1, 4)
-    fields.area("Your own introduction, if any", "intro", max_chars=MAX_TEXT, height=68)
+    fields.area("Your own introduction, if any", "intro", max_chars=MAX_TEXT, height=68, placeholder=_MATHS)
 
 
 def built_world() -> dict[str, Any] | None:

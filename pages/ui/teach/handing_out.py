@@ -10,15 +10,19 @@ from mcpe_engine.teaching.assignment import Assignment, Handout
 from mcpe_engine.teaching.exports import EXPORTS, export_assignment, export_name, most_variants
 from mcpe_engine.teaching.handing_out import checked_handout, handout_file_name, handout_link
 from mcpe_engine.teaching.identity import MAX_ID_CHARACTERS, digest
+from mcpe_engine.teaching.maths import prose
 from mcpe_engine.teaching.printing import counted
-from mcpe_engine.teaching.variants import Variants, paragraphs
+from mcpe_engine.teaching.variants import Variants
 from pages.ui import state
-from pages.ui.practice.form import answers_in, show_question
+from pages.ui.practice.form import answers_in
 from pages.ui.shell.share import show_link
-from pages.ui.solve.document import show_blocks
 from pages.ui.teach import draft
+from pages.ui.teach.prose import show_prose, show_set_question
 from pages.ui.teach.student import PAGE_WIDTH, show_heading
+from pages.ui.teach.work import own_work
 from pages.ui.text import plain
+
+_LIGHT_EXPORT = 300  # questions in all
 
 
 def show_preview(assignment: Assignment) -> None:
@@ -26,7 +30,7 @@ def show_preview(assignment: Assignment) -> None:
         with st.container(horizontal=True, vertical_alignment="bottom"):
             student = st.text_input("As the student with this ID", "s001", MAX_ID_CHARACTERS, width=220)
             marked = st.toggle("Mark my answers and show the key")
-        show_blocks(*paragraphs(assignment.instructions))
+        show_prose(*prose(assignment.instructions))
         variants = Variants(assignment)
         for index, item in enumerate(assignment.questions):
             question, key = variants.one(index, student)
@@ -34,14 +38,14 @@ def show_preview(assignment: Assignment) -> None:
             marks = mark(question, key, answers_in(question, name), assignment.follow_through)
             with st.container(border=True):
                 show_heading(assignment, index, question)
-                show_question(question, name, verdicts=marks.verdicts if marked else None)
+                show_set_question(question, name, verdicts=marks.verdicts if marked else None)
                 if marked and key.right:
                     st.info(
                         plain(f"{round(marks.score * item.points, 2):g} of {item.points:g}. {marks.message}")
                     )
-                    show_blocks(*question.answer_blocks(key.shown()))
+                    show_prose(*question.answer_blocks(key.shown()))
                 if marked:
-                    show_blocks(*paragraphs(getattr(item, "solution", "")))
+                    show_prose(*prose(getattr(item, "solution", "")))
 
 
 @lru_cache(maxsize=16)
@@ -91,14 +95,21 @@ def show_export(assignment: Assignment) -> None:
         )
         target = st.radio("Export as", EXPORTS, format_func=lambda name: EXPORTS[name].title, horizontal=True)
         count = st.number_input("Variants of each question", 1, most_variants(assignment), 20, width=220)
-        st.download_button(
-            f"Download {counted(count, 'variant')}",
-            lambda: export_assignment(assignment, target, count)[1],
-            export_name(assignment, target),
-            on_click="ignore",
-            type="primary",
-            icon=":material/download:",
+        content = own_work(
+            "teach.export",
+            (assignment, target, count),
+            lambda workers: export_assignment(assignment, target, count, workers)[1],
+            heavy=count * len(assignment.questions) > _LIGHT_EXPORT,
         )
+        if content:
+            st.download_button(
+                f"Download {counted(count, 'variant')} ({max(len(content) / 1e6, 0.1):.1f} MB)",
+                lambda: content,
+                export_name(assignment, target),
+                on_click="ignore",
+                type="primary",
+                icon=":material/download:",
+            )
         st.markdown(plain(EXPORTS[target].advice))
         if target in ("moodle", "canvas"):
             st.caption(

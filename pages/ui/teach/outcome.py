@@ -13,7 +13,8 @@ from mcpe_engine.teaching.results import ClassResults
 from mcpe_engine.worked.html import as_html
 from pages.ui.charts.style import Chart, as_text, axis, figure, looks
 from pages.ui.charts.view import show_chart
-from pages.ui.solve.document import show_blocks, show_document
+from pages.ui.solve.document import show_blocks
+from pages.ui.teach.prose import show_prose
 from pages.ui.text import input_errors, plain
 
 _MOST_BARS = 8
@@ -48,7 +49,7 @@ def show_outcome(results: ClassResults) -> None:
     students = {student.id: student for student in results.students}
     if chosen := st.selectbox("Read a student's feedback", students, index=None, width=300):
         with st.container(border=True):
-            show_document(reports.feedback(results, students[chosen], solutions))
+            show_prose(*reports.feedback(results, students[chosen], solutions).blocks)
 
 
 def _offer(label: str, make: Callable[[], bytes | str], name: str, **options: Any) -> None:

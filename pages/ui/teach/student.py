@@ -14,13 +14,14 @@ from mcpe_engine.scenes import links
 from mcpe_engine.teaching.assignment import Assignment, Handout
 from mcpe_engine.teaching.handing_out import PARAMETER, read_handout
 from mcpe_engine.teaching.identity import MAX_ID_CHARACTERS, digest, student_id
+from mcpe_engine.teaching.maths import prose
 from mcpe_engine.teaching.printing import counted, points_text
 from mcpe_engine.teaching.submission import loose_ends, recovered, submit
-from mcpe_engine.teaching.variants import Variants, paragraphs
+from mcpe_engine.teaching.variants import Variants
 from pages.ui import state
 from pages.ui.components import bundle, component
-from pages.ui.practice.form import answers_in, show_question
-from pages.ui.solve.document import show_blocks
+from pages.ui.practice.form import answers_in
+from pages.ui.teach.prose import show_prose, show_set_question
 from pages.ui.text import input_errors, plain, show_error
 
 PAGE_WIDTH = 760
@@ -123,7 +124,7 @@ def _show(handout: Handout) -> None:
     work = _work(name)
     st.header(plain(handout.title), anchor=False)
     st.caption(f"{counted(len(handout.questions), 'question')}, {points_text(handout.points)}")
-    show_blocks(*paragraphs(handout.instructions))
+    show_prose(*prose(handout.instructions))
     if not work.student:
         _ask_who(variants, name, work)
         return
@@ -194,7 +195,7 @@ def _answer(name: str, student: str, question_id: str, question: Question) -> No
         work.typed.setdefault(student, {})[question_id] = given
         _save(name, work)
 
-    if show_question(question, f"{slot}-{edition}", saved, on_change=keep) != saved:
+    if show_set_question(question, f"{slot}-{edition}", saved, on_change=keep) != saved:
         keep()  # a restarted server gets the fields' values before it knows their callbacks
 
 

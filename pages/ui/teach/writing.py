@@ -15,12 +15,13 @@ from mcpe_engine.teaching.assignment import (
     form_of,
     parse_assignment,
 )
+from mcpe_engine.teaching.maths import prose
 from mcpe_engine.teaching.printing import counted, points_text
 from mcpe_engine.teaching.variants import Variants
 from pages.ui import state
-from pages.ui.solve.document import show_blocks
 from pages.ui.teach import draft
 from pages.ui.teach.fields import Fields, built_world, show_question_fields
+from pages.ui.teach.prose import show_prose
 from pages.ui.text import plain, show_error
 
 _CHOSEN = "teach.chosen"
@@ -196,4 +197,5 @@ def _show_sample(data: draft.Draft, index: int) -> None:
     st.caption(
         "One student's variant, with its key." if varies else "The same for every student, with its key."
     )
-    show_blocks(*shown.as_blocks(key.shown()))
+    solution = question.get("solution")
+    show_prose(*shown.as_blocks(key.shown()), *prose(f"Solution: {solution}" if solution else ""))
