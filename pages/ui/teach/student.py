@@ -19,7 +19,8 @@ from mcpe_engine.teaching.printing import counted, points_text
 from mcpe_engine.teaching.submission import loose_ends, recovered, submit
 from mcpe_engine.teaching.variants import Variants
 from pages.ui import state
-from pages.ui.components import bundle, component
+from pages.ui.autosave import keep_typing
+from pages.ui.components import bundle
 from pages.ui.practice.form import answers_in
 from pages.ui.teach.prose import show_prose, show_set_question
 from pages.ui.text import input_errors, plain, show_error
@@ -30,7 +31,6 @@ _KEPT_PARAMETER = "handout"  # names a handout that this browser keeps
 _BEGUN = "assignments"
 _MOST_BEGUN = 12
 _FINISHING = "assignment.finishing"
-_autosave = component("mcpe_autosave", "teach/autosave.js")
 
 
 class Work(BaseModel):
@@ -140,7 +140,7 @@ def _show(handout: Handout) -> None:
     st.caption(
         "Your answers are kept in this browser. To hand them in, upload your file to the course system."
     )
-    _autosave(key="mcpe-keep-typing")
+    keep_typing("assignment-answer")
     # The file is made only after this click, which also sends whatever was typed last.
     _button("Finish and get my file", lambda: st.session_state.update({_FINISHING: True}), type="primary")
     if st.session_state.pop(_FINISHING, False):
