@@ -25,6 +25,11 @@ _GAMMA = re.compile(
     r"\"?\s{0,9}(?P<sign>[=:])?[\s,;\"]{0,9}(?P<value>[^\s;\"$)]{1,80}?)[.,;\s\"$)]{0,200}",
     re.IGNORECASE,
 )
+_GAMMA_ASIDE = re.compile(
+    r"(?:[,;] ?)?(\()?(?:with )?(?<!\w)(?:discount(?: factor| rate)?(?: γ| gamma)?|\\?gamma|γ|𝛾)"
+    r" ?= ?(0,\d{1,60}|[^\s,;:()]{0,60}[^\s,;:().])(?(1)\)?)",
+    re.IGNORECASE,
+)
 
 
 class Names:
@@ -82,6 +87,13 @@ def stated_gamma(line: str, *, needs_sign: bool = True) -> str | None:
     """The value in a line such as `gamma = 0.9` or `# γ: 1/2`."""
     match = _GAMMA.fullmatch(line)
     return match["value"] if match and (match["sign"] or not needs_sign) else None
+
+
+def gamma_aside(line: str) -> tuple[str, list[str]]:
+    """A line without the γ that it mentions in passing, as in `A,1,B,2 (γ = 0.5)`, and each such γ."""
+    if "=" not in line:
+        return line, []
+    return _GAMMA_ASIDE.sub("", line).strip(), [value for _, value in _GAMMA_ASIDE.findall(line)]
 
 
 def agreed_gamma(statements: Iterable[tuple[int, str]]) -> float | None:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any, NamedTuple, TypeAlias
 
-from mcpe_engine.episodes.assembly import MAX_STEPS, stated_gamma
+from mcpe_engine.episodes.assembly import MAX_STEPS, gamma_aside, stated_gamma
 from mcpe_engine.episodes.notation import number_in
 from mcpe_engine.episodes.questions import quoted
 from mcpe_engine.errors import InputError
@@ -62,6 +62,8 @@ def find_header(rows: Iterable[tuple[int, Sequence[str]]]) -> Header | None:
     for line, row in islice(rows, MAX_TITLE_ROWS):
         if (gamma := stated_gamma(" ".join(row).strip(), needs_sign=False)) and re.search(r"\d", gamma):
             gammas.append((line, gamma))
+        else:
+            gammas += ((line, gamma) for gamma in gamma_aside(",".join(row))[1])
         if len(row) > MAX_COLUMNS or any(number_in(cell.strip("()[] ")) is not None for cell in row):
             continue
         keys = list(map(_key, row))

@@ -10,7 +10,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import TypeAlias
 
-from mcpe_engine.episodes.assembly import stated_gamma
+from mcpe_engine.episodes.assembly import gamma_aside, stated_gamma
 from mcpe_engine.episodes.questions import Reading, ask, quoted
 from mcpe_engine.episodes.titles import Titles
 from mcpe_engine.errors import InputError
@@ -36,6 +36,7 @@ _LOOSE_LABEL = re.compile(
     r"|(?:ep\.?|traj|τ) ?\d+(?:\s[-–—])?(?=\s+(?:[^\W\d]|[(\[])))\s*",
     re.IGNORECASE,
 )
+_NEXT_LABEL = re.compile(r"(?<=[\w)\]}])[,;.]?[ \t]++(?=(?i:episode ?|ep\.? ?|τ)\d+ ?:|E\d+: ?[(\[{])")
 _ALPHA = re.compile(
     r"(?:(?:with|let|use|assume) )?(?:(?:step[ -]size|learning rate)(?: α| alpha)?|\\?alpha|α|𝛼)"
     r" ?[=:] ?([\d.,/]{0,20}\d)\.?",
@@ -52,7 +53,10 @@ _BRACKETED = re.compile(r"""\([^()]*+\)|\[[^\[\]]*+\]|"[^"]*+"|'[^']*+'""")
 _LONE_TABS = re.compile(r"(?<=[^\s,;]) *+\t\s*+(?=[^,;])")
 _BULLET = re.compile(r"[•◦▪●‣·]\s*|[-*–]\s+(?!\d+\s*$)|\\item\s+")
 _COMMENT = re.compile(r"#(?!\d+:)|//|%|```|[-=_*~]{3,}$|sep=.$")
-_REPEAT = re.compile(r"(?:[×✕] ?(\d{1,9})|[(\[][x×] ?(\d{1,9})[)\]]|[(\[]?(?<!\d)(\d{1,9}) times[)\]]?)$")
+_REPEAT = re.compile(
+    r"(?:[×✕] ?(\d{1,9})|[(\[][x×] ?(\d{1,9})[)\]]"
+    r"|[(\[]?(?:(?:observed|seen|repeated) )?(?<!\d)(\d{1,9}) times[)\]]?)$"
+)
 _LEADING_REPEAT = re.compile(r"(\d{1,9}) ?(?:[×✕] ?|(?:x|times):? )(?=[^\W\d]|[(\[])")
 _BARE_REPEAT = re.compile(r"(?<=[\d)\]]) +[x*] ?(\d{1,9})$")
 _CUT_OFF = re.compile(r"(?:\.\.\.|…|\\[lc]?dots|[(\[]?\b(?:cut[ _-]?off|truncated)[)\]]?)$", re.IGNORECASE)
@@ -166,9 +170,9 @@ def _passages(text: str, sheet: Sheet, reading: Reading) -> Iterator[_Passage]:
     passage = None
     under_heading = runs_on = False
     open_groups: list[list[Node]] = []
-    lines = dict(_written_lines(text, sheet))
-    titles = Titles(list(lines.values()), reading)
-    for number, line in lines.items():
+    lines = list(_written_lines(text, sheet))
+    titles = Titles([line for _, line in lines], reading)
+    for number, line in lines:
         label = None
         if len(open_groups) <= 1:
             line = line[bullet.end() :] if (bullet := _BULLET.match(line)) else line
@@ -215,7 +219,13 @@ def _written_lines(text: str, sheet: Sheet) -> Iterator[tuple[int, str]]:
     """The numbered lines, less settings, comments and empty ones."""
     for number, raw in enumerate(re.split(r"\r\n?|\n", _NUMPY_SCALAR.sub(r"\1", text)), 1):
         line = _unwrapped(raw.strip()) if not raw.lstrip().startswith("```") else ""
-        if not _take_settings(line, number, sheet) and line.strip(",; \t") and not _COMMENT.match(line):
+        if _take_settings(line, number, sheet) or not line.strip(",; \t") or _COMMENT.match(line):
+            continue
+        if '"' not in line and "#" not in line:
+            line, gammas = gamma_aside(line)
+            sheet.gammas += ((number, gamma) for gamma in gammas)
+            yield from ((number, part) for part in _NEXT_LABEL.split(line.lstrip(":, ")) if part)
+        else:
             yield number, line
 
 

@@ -76,6 +76,9 @@ def xlsx(**sheets):
         "```\n# from the slides\nA,0.5,B,-1  # the long one\nB,2\n```",
         "A,left,0.5,B,right,-1,terminal\nB,left,2",
         "A,½,B,−1\nB,2",
+        "Ep1: A,0.5,B,-1 Ep2: B,2",
+        "Episode 1: A, 0.5, B, -1. Episode 2: B, 2.",
+        "E1: {A, 0.5, B, -1}; E2: {B, 2}",
         "Episode A:\nA,0.5\nB,-1\nEpisode B:\nB,2",
         "Each episode lists a state and a reward:\nA,0.5,B,-1\nB,2",
         "[(np.str_('A'), np.float64(0.5)), ('B', np.int64(-1))]\n[('B', 2)]",
@@ -166,7 +169,7 @@ def test_coordinates_are_states_and_pairs_of_numbers_are_steps():
     assert parse_episodes("[(3, 1, 0), (2, 0, 1)]").pairs() == [[("3", 0), ("2", 1)]]
 
 
-@pytest.mark.parametrize("mark", ["×3", "(x3)", "x3", "(3 times)"])
+@pytest.mark.parametrize("mark", ["×3", "(x3)", "x3", "(3 times)", "(observed 3 times)"])
 def test_an_episode_can_be_repeated(mark):
     assert parse_episodes(f"B,1 {mark}").pairs() == [[("B", 1)]] * 3
 
@@ -191,6 +194,13 @@ def test_a_stated_step_size_is_pointed_out(line):
         "gamma = 0.9\nA,1",
         "A,1\n# γ: 9/10",
         "gamma 0.9\nA,1",
+        "A,1 (γ = 0.9)",
+        "A,1, gamma=9/10",
+        "Quiz 2, γ=9e-1.\nA,1",
+        "γ = 0,9: A,1",
+        "Episodes (discount factor = 0.9):\nA,1",
+        "Example 2, with γ = 0.9\nA,1",
+        "Rollouts with gamma = 0.9,,\nepisode,state,reward\n1,A,1",
         "discount factor 0.9\nA,1",
         "Discount factor = 0,9\nA,1",
         "# gamma=0.9\nepisode,state,reward\n1,A,1",
@@ -199,7 +209,8 @@ def test_a_stated_step_size_is_pointed_out(line):
     ],
 )
 def test_gamma_is_carried(text):
-    assert parse_episodes(text).gamma == 0.9
+    episodes = parse_episodes(text)
+    assert (episodes.gamma, episodes.pairs(), last_states(episodes)) == (0.9, [[("A", 1)]], ["terminal"])
 
 
 @pytest.mark.parametrize(
@@ -306,6 +317,7 @@ def test_a_last_state_that_is_left_elsewhere_asks(text):
         ("episode,state,reward,target_prob\n1,A,1,1", "behaviour_prob"),
         ("A,go,π=1,b=0,1", "Line 1: the behaviour probability"),
         ("A,go,π=1,b=1,1,B,go,1", "Line 1: every step needs"),
+        ("A,1 (γ = 90%)", "Line 1: γ cannot be read"),
         ("gamma = 2\nA,1", "Line 1: γ must be between"),
         ("gamma = 1\ngamma = 0\nA,1", "Line 2: .*one γ"),
         ("[(A,1)", "never closed"),
