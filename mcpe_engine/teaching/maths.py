@@ -19,7 +19,10 @@ _DOLLARS = re.compile(r"\\\$|\$\$(?P<display>[^$]+)\$\$|\$(?P<inline>(?!\s)[^$]+
 # Either could hide from the converter a command that LaTeX would then run.
 _DEFINITION = re.compile(r"\\([egx]?def|let|futurelet|[a-z]*command|DeclareMathOperator)(?![a-zA-Z])")
 _COMMENT = re.compile(r"(?<!\\)(\\\\)*%")
+_NUMBERED = re.compile(r"\\begin\s*\{(align|alignat|equation|gather|multline)\*?\}")
+_REFERENCE = re.compile(r"\\(eqref|ref|label)(?![a-zA-Z])")
 _SWALLOWED_BACKSLASH = re.compile(r"\$[^$]*[\a\b\t\v\f\r\x1b][a-z][^$]*\$")
+_MATHML_STYLE = "math{font-size:1.2em}math[display=block]{margin:0.4em 0}"
 _LATEX_PACKAGES = r"\usepackage{amssymb,bm}"
 
 
@@ -79,6 +82,10 @@ def _fault(formula: Formula) -> str:
         return "A formula cannot define a command."
     if _COMMENT.search(formula.tex):
         return "Write \\% for a per cent sign."
+    if _REFERENCE.search(formula.tex):
+        return "Formulas are not numbered, so none can refer to another."
+    if _NUMBERED.search(formula.tex):
+        return "LaTeX refuses that environment between dollar signs. Use aligned."
     try:
         _as_mathml(formula)
     except LatexError as error:
@@ -87,7 +94,7 @@ def _fault(formula: Formula) -> str:
 
 
 def _as_mathml(formula: Formula) -> str:
-    """The converter escapes all text, and knows no command that links to or loads anything."""
+    """The converter escapes all text and loads nothing. Its only links are references, refused above."""
     converter = LatexToMathML(fancy_error=False)
     return converter.convert_with_local_state(formula.tex, displaystyle=formula.display)
 
@@ -118,7 +125,8 @@ def typeset(document: Document, render: Callable[[Document], str], line: Callabl
 
 def html_file(document: Document) -> str:
     """With MathML, which a browser shows with no script and no request."""
-    return typeset(document, as_html, lambda text: written(text, html.escape, _as_mathml))
+    text = typeset(document, as_html, lambda text: written(text, html.escape, _as_mathml))
+    return text.replace("</style>", f"{_MATHML_STYLE}\n</style>", 1)
 
 
 def latex_file(document: Document) -> str:

@@ -4,6 +4,8 @@ from mcpe_engine.teaching.maths import prose
 from mcpe_engine.teaching.variants import Variants
 from mcpe_engine.worked.document import Block, Heading, PageBreak, Paragraph
 
+_RULED = "\n".join(["_" * 60] * 8)  # empty lines would take no room in HTML
+
 
 def counted(number: float, noun: str) -> str:
     return f"{number:g} {noun}{'s' * (number != 1)}"
@@ -20,7 +22,7 @@ def sheet(variants: Variants, student: str) -> tuple[list[Block], list[Block]]:
     for index, item in enumerate(variants.source.questions):
         question, key = variants.one(index, student)
         heading = Heading(f"{index + 1}. {question.title} ({points_text(item.points)})", 2)
-        blank += [heading, *question.as_blocks()]
+        blank += [heading, *question.as_blocks({each.id: _RULED for each in question.written})]
         keyed += [heading, *(question.prompt if question.written else question.as_blocks(key.shown()))]
         if solution := getattr(item, "solution", ""):
             keyed += prose(f"Solution: {solution}")

@@ -168,6 +168,11 @@ def test_sheets_and_their_key_are_separate_files(target, suffix):
     assert "sheet 2" in key and "ZEBRA" in key and "x] TD" in key
 
 
+def test_a_printed_sheet_has_room_for_a_written_answer():
+    after = unpacked(ASSIGNMENT, "html")["sheets.html"].partition("Your answer")[2]
+    assert len(re.findall("<div>_{40,}</div>", after)) == 8
+
+
 def test_canvas_finds_the_quiz_and_its_settings_by_the_manifest():
     """By the order that IMS Content Packaging 1.1.3 sets, and the names that Canvas's importer looks for."""
     files = unpacked(ASSIGNMENT, "canvas")
