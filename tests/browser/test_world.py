@@ -68,6 +68,12 @@ def test_a_number_outside_the_scale_keeps_its_decimals_and_stays_in_its_cell(pag
     assert page.evaluate(SPILLING) == []
 
 
+@pytest.mark.parametrize(("height", "seen"), [(103, ["+10", "3.00"]), (87, ["r+10"])])
+def test_in_a_small_cell_a_reward_cannot_be_taken_for_the_value(page, height, seen):
+    draw(page, GridSpec(grid=["SR", ".."], cells={"R": {"reward": 10}}), (200, height), values=[3] * 4)
+    expect(page.locator('[data-state="1"] text:visible')).to_have_text(seen)
+
+
 def test_no_data_is_empty_and_zero_is_not(page):
     draw(page, GridSpec(grid="..."), values=[None, 0, -1])
     expect(page.locator(".wd-number")).to_have_text(["", "0.00", "−1.00"])

@@ -31,6 +31,7 @@ export function gridPlan(drawing, width, height) {
   const side = Math.min(w, h);
   const small = wdClamp(side * 0.19, 9, 16);
   const roomy = side >= 32;
+  const hasCorners = side >= 26;
 
   function under(layer) {
     const open = new Set(places.map(([column, row]) => row * columns + column));
@@ -67,13 +68,17 @@ export function gridPlan(drawing, width, height) {
       [wind && `≋${wind}`, -1, 1],
       [(mark.teleport ? "↷" : "") + (look < 0 ? "" : `≈${look + 1}`), 1, 1],
     ].filter(([text]) => text);
-    if (!roomy && corners.length) {
-      const text = corners[0][0].replace("≋", "");
+    if (!hasCorners && corners.length) {
+      // In the value's place, a bare reward would be read as the value.
+      const text = corners[0][0].replace("≋", "").replace(/^[+−\d]/, "r$&");
       group.classList.add("wd-marked");
       line(text, 0, Math.min(box.h * 0.8, (1.6 * box.w) / text.length));
     }
-    for (const [text, dx, dy] of roomy ? corners : []) {
-      const at = { x: box.x + dx * (box.w / 2 - 3), y: box.y + dy * (box.h / 2 - small * 0.7) };
+    for (const [text, dx, dy] of hasCorners ? corners : []) {
+      const at = {
+        x: box.x + dx * (box.w / 2 - 3),
+        y: box.y + dy * (box.h / 2 - small * (roomy ? 0.7 : 0.5)),
+      };
       svgPart(
         group,
         "text",
@@ -132,7 +137,11 @@ export function gridPlan(drawing, width, height) {
     width: left + columns * w + 4,
     height: top + rows * h + 4,
     boxes,
-    number: { width: w * (w >= 76 ? 0.74 : 0.92), tallest: Math.min(h * (roomy ? 0.34 : 0.56), 32), dy: 0 },
+    number: {
+      width: w * (w >= 76 ? 0.74 : 0.92),
+      tallest: Math.min(h * (roomy ? 0.34 : hasCorners && marks.size ? 0.46 : 0.56), 32),
+      dy: 0,
+    },
     under,
     decorate,
     over,
