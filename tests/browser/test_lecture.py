@@ -73,6 +73,18 @@ def test_an_offline_copy_keeps_numbers_in_their_cells_whatever_the_font(page, tm
     assert page.evaluate(SPILLING) == []
 
 
+def test_errors_on_one_scale_are_drawn_equally_tall_whatever_their_legends(page, tmp_path):
+    compare = {"view": "bias", "methods": ["first-visit", "td0"], "runs": 3, "episodes": 5}
+    scene = Scene().changed(page="compare", world="random-walk", compare=compare)
+    copy = offline_copy(Lecture(slides=[Slide(title="Bias", scene=scene)]))
+    (tmp_path / "lecture.html").write_text(copy.html, encoding="utf-8")
+    page.goto((tmp_path / "lecture.html").as_uri())
+    plots = page.locator(".nsewdrag")
+    expect(plots).to_have_count(3)
+    expect(page.locator(".legend")).to_have_count(3)
+    expect(plots.nth(2)).to_have_attribute("height", plots.nth(1).get_attribute("height"))
+
+
 def test_what_is_on_step_goes_into_a_lecture_and_an_offline_copy(page, server, tmp_path):
     open_step(page, server, world="random-walk", episode=2)
     press(page, "ArrowRight", 2)

@@ -155,7 +155,9 @@ def stack_chart(
     ]
     y = axis("Squared error", limits=y_range) | {"rangemode": "tozero"}
     drawn = figure(traces, _across(parts, x_title, log_x), y, **upright_lines(marks, log_x=log_x))
-    drawn["layout"]["legend"]["traceorder"] = "normal"
+    # Below the plot, a longer legend would squash one method's chart and so shrink its error to the eye.
+    corner = {"x": 1, "xanchor": "right", "y": 1, "yanchor": "top", "bgcolor": "rgba(0,0,0,0)"}
+    drawn["layout"]["legend"] = corner | {"traceorder": "normal"}
     return Chart(title, drawn, lambda: table_of([*parts, *theory], x_title, "Squared error"))
 
 
