@@ -68,7 +68,7 @@ slides:
     scene: {world: gridworld-4x4, seed: 6, step: {method: "constant-alpha:alpha=0.5", beside: "td0:alpha=0.5"}}
 
   - title: Make an episode together
-    caption: S starts steering, and the arrow keys move the agent. Then guess what each method does with that episode.
+    caption: S starts steering, and the arrow keys move the agent. Then G hides each new number, so that you can guess it.
     scene: {world: random-walk, seed: 3, step: {method: "constant-alpha:alpha=0.5,initial=0.5", beside: "td0:alpha=0.5,initial=0.5"}}
 
   - title: Which learns faster?
@@ -111,7 +111,7 @@ slides:
       compare: {view: curves, methods: [ordinary-is, weighted-is], measure: mse, scale: log-x, episodes: 1000}
 
   - title: "Eight episodes: what is V(A)?"
-    caption: A was seen once, went to B and was paid nothing. B paid 1 in six episodes of eight. Take a vote.
+    caption: A was seen once, went to B and was paid nothing. B paid 1 in six episodes of eight. Take a vote. Then each press adds one episode.
     episodes: 8
     scene: {step: {method: batch-mc, beside: batch-td, episodes: "A,0,B,0\nB,1\nB,1\nB,1\nB,1\nB,1\nB,1\nB,0", stride: episode}}
 

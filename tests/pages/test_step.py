@@ -80,5 +80,10 @@ def test_runs_are_numbered_from_1_as_on_compare(open_page):
     assert app.session_state.workspace.scene.step.run == 2
 
 
-def test_a_sweep_is_named_after_the_method_that_it_sweeps():
-    assert title_of(Scene().changed(page="compare", compare={"view": "sweep"})) == "n-step TD"
+def test_each_view_of_a_comparison_has_a_title_of_its_own():
+    titles = [
+        title_of(Scene().changed(page="compare", compare={"view": view, "methods": ["first-visit", "td0"]}))
+        for view in ("sweep", "maps", "bias")
+    ]
+    both = "First-visit MC beside TD(0)"
+    assert titles == ["n-step TD", f"Maps: {both}", f"Bias and variance: {both}"]

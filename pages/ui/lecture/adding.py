@@ -12,6 +12,8 @@ from pages.ui import state
 from pages.ui.lecture import keeping
 from pages.ui.text import input_errors
 
+_VIEWS = {"maps": "Maps: ", "curves": "Curves: ", "bias": "Bias and variance: "}
+
 
 def title_of(scene: Scene) -> str:
     methods: tuple[str | None, ...]
@@ -20,7 +22,9 @@ def title_of(scene: Scene) -> str:
         methods = (scene.compare.sweep_method,)
     with suppress(InputError):
         if titles := dict.fromkeys(parse_method(text).entry.title for text in methods if text):
-            return " beside ".join(titles)[:MOST_TITLE_CHARACTERS]
+            listed = (" beside " if len(titles) == 2 else ", ").join(titles)
+            view = _VIEWS.get(scene.compare.view, "") if scene.page == "compare" else ""
+            return (view + listed)[:MOST_TITLE_CHARACTERS]
     return "Scene"
 
 

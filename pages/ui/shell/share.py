@@ -26,7 +26,8 @@ def show_link(address: str, key: str = "link") -> DeltaGenerator:
     if urlsplit(address).hostname in _LOOPBACK:
         beside.caption(
             "This address works only on this computer. For a class, start the app with "
-            "`mcpe app --host 0.0.0.0` and open it by this computer's network name before you share."
+            "`mcpe app --host 0.0.0.0` or `python run.py app --server.address=0.0.0.0`, and open it by "
+            "this computer's network name before you share."
         )
     return beside
 
