@@ -46,18 +46,23 @@ def floats(column: Any) -> Floats | None:
         return None
 
 
-def looked_up(values: Any, codes: Any) -> Any:
-    """`values[codes]`, on every core."""
-    result = np.empty(len(codes), values.dtype)
-    cuts = range(LARGE, len(codes), LARGE)
-    _each(partial(_look_up, values), np.split(codes, cuts), np.split(result, cuts))
+def looked_up(values: Any, codes: Any, order: Any = None) -> Any:
+    """`values[codes][order]`, on every core. None stands for every row in turn."""
+    codes, order = (order, None) if codes is None else (codes, order)
+    if codes is None:
+        return values
+    rows, via = (codes, None) if order is None else (order, codes)
+    result = np.empty(len(rows), values.dtype)
+    cuts = range(LARGE, len(rows), LARGE)
+    _each(partial(_look_up, values, via=via), np.split(rows, cuts), np.split(result, cuts))
     return result
 
 
-def _look_up(values: Any, codes: Any, result: Any) -> None:
-    for start in range(0, len(codes), _CACHEFUL):
+def _look_up(values: Any, rows: Any, result: Any, via: Any = None) -> None:
+    for start in range(0, len(rows), _CACHEFUL):
         piece = slice(start, start + _CACHEFUL)
-        values.take(codes[piece].astype(np.intp), out=result[piece], mode="clip")
+        codes = rows[piece] if via is None else via.take(rows[piece], mode="clip")
+        values.take(codes.astype(np.intp), out=result[piece], mode="clip")
 
 
 def is_repetitive(column: Any) -> bool:

@@ -5,6 +5,7 @@ Whatever is done in Python is done once for each different cell, never once a ro
 
 import re
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -102,8 +103,9 @@ class Table:
                 )
         return looked_up(np.array([text.casefold() in _YES for text in labels]), codes)
 
-    def numbers(self, role: str) -> Floats:
-        column = self.columns[role]
+    def numbers(self, role: str) -> Callable[[Counts | None], Floats]:
+        """Checks the column, and gives it in any order of rows, so that it is laid out only once."""
+        column, codes = self.columns[role], None
         values = None if is_repetitive(column) else floats(column)
         if values is None:
             codes, texts = self.distinct(role)
@@ -111,16 +113,15 @@ class Table:
             values = floats(pa.chunked_array([texts]))
             if values is None:
                 values = np.array(list(map(number_in, texts.to_pylist())), np.float64)
-            values = looked_up(values, codes)
         finite = np.isfinite(values)
         if not finite.all():
-            row = int(finite.argmin())
+            row = int((finite if codes is None else finite[codes]).argmin())
             text = column[row].as_py().strip()
             found = (
                 f"is {quoted(text)}, but must be a finite number such as 0.75 or -2" if text else "is missing"
             )
             raise self.refuse(row, f"the {role} {found}.")
-        return values
+        return partial(looked_up, values, codes)
 
     def step_numbers(self) -> Floats | None:
         codes, texts = self.distinct("step")
@@ -174,10 +175,10 @@ def episodes_from_cells(cells: Cells, reading: Reading) -> Episodes:
         return step if order is None else order[step]
 
     def in_order(column: Any) -> Any:
-        return column if order is None else looked_up(column, order)
+        return looked_up(column, order)
 
     def chances(role: str) -> Floats | None:
-        return in_order(table.numbers(role)) if role in table.columns else None
+        return table.numbers(role)(order) if role in table.columns else None
 
     last_rows = row_of(offsets[1:] - 1)
     has_actions = "action" in table.columns and any(table.labels("action")[1])
@@ -185,7 +186,7 @@ def episodes_from_cells(cells: Cells, reading: Reading) -> Episodes:
         names=names,
         state_count=len(names.typed),
         states=in_order(states),
-        rewards=in_order(rewards),
+        rewards=rewards(order),
         offsets=offsets,
         last_states=np.full(len(last_rows), UNNAMED, np.int32),
         marked_ended=terminated[last_rows],
