@@ -46,6 +46,8 @@ def test_a_saved_lecture_opens_is_presented_by_clicker_and_is_exported(page, ser
     with page.expect_download() as download:
         page.get_by_role("button", name="Download").click()
     assert download.value.path().read_text(encoding="utf-8") == offline_copy(LECTURE).html
+    page.get_by_role("button", name="Close").click()
+    expect(page.get_by_role("button", name="Download")).to_have_count(0)
 
 
 def test_an_offline_lecture_works_from_disk_and_in_a_frame_with_no_request(new_page, tmp_path):

@@ -45,7 +45,7 @@ def show_file_buttons(lecture: Lecture) -> None:
 
 
 def show_export(lecture: Lecture) -> None:
-    """Once asked for, and until the lecture changes or the copy is downloaded."""
+    """Once asked for, and until the lecture changes or this is closed."""
     if st.session_state.get(_EXPORTING) != lecture:
         return
     what = ("offline", lecture.model_dump_json())
@@ -64,6 +64,6 @@ def show_export(lecture: Lecture) -> None:
                 f"{_stem(lecture)}.html",
                 "text/html",
                 type="primary",
-                on_click=st.session_state.pop,
-                args=(_EXPORTING, None),
+                on_click="ignore",  # a rerun that removed this button could cancel its download
             )
+            st.button("Close", type="tertiary", on_click=st.session_state.pop, args=(_EXPORTING, None))
