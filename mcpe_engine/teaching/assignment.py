@@ -6,7 +6,6 @@ from string import ascii_uppercase as LETTERS
 from typing import Annotated, Any, Literal, Self, TypeAlias
 
 from pydantic import (
-    BaseModel,
     BeforeValidator,
     ConfigDict,
     Discriminator,
@@ -17,7 +16,15 @@ from pydantic import (
     model_validator,
 )
 
-from mcpe_engine.documents import Format, dump_document, load_document, read_text, validated
+from mcpe_engine.documents import (
+    AnyCaseKeys,
+    Format,
+    dump_document,
+    load_document,
+    read_text,
+    validated,
+    with_plain_keys,
+)
 from mcpe_engine.errors import InputError
 from mcpe_engine.exercises.kinds import KINDS, MOST_TOLERANCE
 from mcpe_engine.problems.loading import spec_from_data
@@ -36,7 +43,7 @@ Points: TypeAlias = Annotated[Reward, Field(ge=0, le=MAX_POINTS)]
 Tolerance: TypeAlias = Annotated[Chance, Field(le=MOST_TOLERANCE)]
 
 
-class Stored(BaseModel):
+class Stored(AnyCaseKeys):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, coerce_numbers_to_str=True)
 
     @model_validator(mode="before")
@@ -176,7 +183,7 @@ def form_of(question: Any) -> str | None:
     """Which of the three a question is, whether it is still plain data or not."""
     if not isinstance(question, dict | Stored):
         return None
-    keys = dict(question)
+    keys = with_plain_keys(dict(question))
     if "choices" in keys or "answer" in keys:
         return "choice"
     return "exercise" if "kind" in keys else "written" if "ask" in keys else None

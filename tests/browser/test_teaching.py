@@ -281,3 +281,21 @@ def test_a_tap_straight_from_an_answer_is_not_lost(server, new_page, button, the
     page.get_by_role("button", name=button).tap()
     expect(page.get_by_text(then)).to_be_visible()
     kept(page, "Typed last.")
+
+
+def test_an_assignment_still_being_typed_survives_a_refresh(page, server):
+    page.goto(f"{server}/teach")
+    settle(page)
+    title = page.get_by_label("Title", exact=True)
+    title.fill("Typed and never left")
+    page.reload()
+    expect(title).to_have_value("Typed and never left")
+    expect(page.get_by_role("heading", name="Typed and never left")).to_be_visible()
+
+    page.get_by_text("Edit as YAML").click()
+    box = page.get_by_label("The assignment file")
+    box.fill("questions: [{kind: td0}]  # mine\ntitle: Half")
+    expect(page.get_by_role("heading", name="Half")).to_be_visible()
+    page.keyboard.type(" way")
+    expect(page.get_by_role("heading", name="Half way")).to_be_visible()
+    expect(box).to_have_value("questions: [{kind: td0}]  # mine\ntitle: Half way")

@@ -104,3 +104,9 @@ def test_any_question_gives_an_assignment_or_a_message(question):
     with suppress(InputError):
         assignment = assignment_from_data({"title": "T", "questions": [question]})
         assert len(Variants(assignment.handout()).questions("s001")) == 1
+
+
+def test_keys_may_be_in_any_case():
+    clean = "title: T\nfollow_through: 0.5\nquestions: [{kind: td0}, {ask: Why, choices: [a, b], answer: a}]"
+    typed = "Title: T\nFollow-through: 0.5\nQUESTIONS: [{Kind: td0}, {Ask: Why, Choices: [a, b], Answer: a}]"
+    assert parse_assignment(typed) == parse_assignment(clean)

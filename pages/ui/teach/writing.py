@@ -19,6 +19,7 @@ from mcpe_engine.teaching.maths import prose
 from mcpe_engine.teaching.printing import counted, points_text
 from mcpe_engine.teaching.variants import Variants
 from pages.ui import state
+from pages.ui.autosave import keep_typing
 from pages.ui.teach import draft
 from pages.ui.teach.fields import Fields, built_world, show_question_fields
 from pages.ui.teach.prose import show_prose
@@ -36,6 +37,7 @@ _NOTATIONS = {"cs234": "rₜ", "sutton-barto": "Rₜ₊₁"}
 
 
 def show_writing() -> None:
+    keep_typing("teach-field-")
     unread = state.recall(draft.UNREAD_YAML)
     if unread is not None:
         st.session_state["teach.as-yaml"] = True
@@ -61,7 +63,7 @@ def _redraw() -> None:
 
 
 def _show_yaml(unread: str | None) -> None:
-    key = f"teach-yaml-{draft.edition()}"
+    key = f"teach-field-yaml-{draft.edition()}"
 
     def read() -> None:
         try:
