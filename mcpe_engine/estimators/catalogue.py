@@ -206,7 +206,12 @@ BATCH_TD = replace(
         "summed": replace(
             TD0,
             kernel=batch.summed_td,
-            pseudocode=(_SUMMED, _STEPS, *_lit(say.SUMMED_TD, _LAMBDA_ERROR, "  Δ(s) += α δ"), _APPLY),
+            pseudocode=(
+                _SUMMED,
+                Line(f"  {_STEPS.text}"),
+                *_lit(say.SUMMED_TD, f"  {_LAMBDA_ERROR}", "    Δ(s) += α δ"),
+                _APPLY,
+            ),
             columns=_INCREMENTS,
         ),
         "resampled": replace(TD0, pseudocode=(_RESAMPLED, *TD0.pseudocode)),

@@ -222,3 +222,10 @@ def test_the_table_on_screen_is_safe_to_export_too(open_page):
 def test_a_log_axis_has_few_enough_labels_for_a_short_chart(lowest, step):
     chart = curves_chart("Error", [Series("TD(0)", [0, 1, 2], [1, lowest, 0])], "x", "y", log_y=True)
     assert chart.figure["layout"]["yaxis"].get("dtick") == step
+
+
+def test_dp_alone_offers_no_runs_or_episodes(open_page):
+    def offered(figure):
+        return {each.label for each in open_page("compare", query={"figure": figure}).number_input}
+
+    assert "Runs" in offered("example-6.2") and "Runs" not in offered("figure-4.1")

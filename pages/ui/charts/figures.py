@@ -67,7 +67,7 @@ def curves_chart(
 def sweep_chart(
     title: str, series: Sequence[Series], x_title: str, y_title: str, *, y_range: Limits = None
 ) -> Chart:
-    """A line for each setting, named at its lowest point, since there are too many to tell by their look."""
+    """A line for each setting, named at its lowest point where there is room."""
     if len(series) > 1:
         series = [replace(each, method="") for each in series]  # shades of one colour would be too alike
     chart = curves_chart(title, series, x_title, y_title, y_range=y_range, markers=True)
@@ -79,7 +79,8 @@ def sweep_chart(
     if points:
         width, height = np.ptp(series[0].x), np.ptp(y_range or [y for y, *_ in points])
         labels = chart.figure["layout"]["annotations"]
-        for low, x, text in sorted(points):
+        # Near α = 0 the lines plunge together, and would strike out any name.
+        for low, x, text in sorted(point for point in points if point[1] > width / 8):
             if all(abs(x - other["x"]) > width / 12 or low - other["y"] > height / 16 for other in labels):
                 labels.append({"text": as_text(text), "x": x, "y": low, "showarrow": False, "yshift": -11})
     return chart

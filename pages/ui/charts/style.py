@@ -16,7 +16,11 @@ NEUTRAL = "#7d8590"  # readable on both themes
 SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "triangle-down", "star", "cross", "hexagon")
 PATTERNS = ("", "/", ".", "\\", "x", "-")
 _SPARE_COLOURS = [
-    METHOD_COLOURS[name] for name in ("first-visit", "td0", "constant-alpha", "td-lambda", "n-step")
+    METHOD_COLOURS[name]
+    for name in (
+        *("first-visit", "td0", "constant-alpha", "td-lambda", "n-step"),
+        *("incremental", "every-visit", "off-policy-td0", "per-decision-is", "dp"),
+    )
 ]
 
 Trace = dict[str, Any]

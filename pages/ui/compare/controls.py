@@ -10,7 +10,7 @@ from mcpe_engine.estimators.catalogue import CATALOGUE
 from mcpe_engine.estimators.methods import parse_method
 from mcpe_engine.experiments.figures import FIGURES, figure_named
 from mcpe_engine.experiments.sweeps import SWEEPABLE
-from mcpe_engine.scenes.compare import MOST_EPISODES, MOST_METHODS, MOST_RUNS
+from mcpe_engine.scenes.compare import MOST_EPISODES, MOST_METHODS, MOST_RUNS, CompareScene
 from pages.ui import state
 from pages.ui.compare.variations import variations_button
 from pages.ui.components import bundle
@@ -55,9 +55,18 @@ def experiment_row() -> None:
         else:
             _method_chips(view.methods)
         st.space("stretch")
-        _size_button()
+        if samples(view):
+            _size_button()
         variations_button()
         add_button()
+
+
+def samples(view: CompareScene) -> bool:
+    """False when there is only DP, which has no runs or episodes."""
+    try:
+        return view.view == "sweep" or any(parse_method(text).unit != "sweep" for text in view.methods)
+    except InputError:
+        return True
 
 
 def _method_chips(methods: tuple[str, ...]) -> None:

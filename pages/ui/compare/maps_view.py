@@ -11,6 +11,7 @@ from mcpe_engine.scenes.scene import Scene
 from pages.ui import state
 from pages.ui.charts.view import show_table
 from pages.ui.compare import widgets
+from pages.ui.compare.controls import samples
 from pages.ui.compare.maps import as_shown, maps_table, scene_maps
 from pages.ui.components import component
 from pages.ui.text import plain
@@ -25,7 +26,7 @@ _LAYERS: dict[Any, str] = {"value": "Value", "error": "Error", "visits": "Visits
 def show(scene: Scene) -> None:
     view, picture, row = scene.compare, drawing(scene.world), widgets.control_row()
     with row:
-        for label, names, field in ("Show", _LAYERS, "layer"), ("Of", _RUNS, "averaged"):
+        for label, names, field in [("Show", _LAYERS, "layer")] + [("Of", _RUNS, "averaged")] * samples(view):
             choice = {"required": True, "label_visibility": "collapsed", **state.bind(f"compare.{field}")}
             st.segmented_control(label, names, format_func=names.__getitem__, **choice)
     comparison = widgets.result_of(scene)
