@@ -113,11 +113,12 @@ def validated(model: type[Model], data: Any, what: str) -> Model:
 
 def _describe(fault: Any, model: type[BaseModel]) -> str:
     # Pydantic puts the branches of a union in the path; they mean nothing to the file's author.
-    parts = [part for part in fault["loc"] if "[" not in str(part)]
+    unknown = fault["loc"][-1:] if fault["type"] == "extra_forbidden" else ()
+    parts = [part for part in fault["loc"] if "[" not in str(part) or part in unknown]
     place = ", ".join(f"item {part + 1}" if isinstance(part, int) else part[:40] for part in parts)
     if fault["type"] == "missing":
         return f"'{place}' is missing."
-    if fault["type"] == "extra_forbidden":
+    if unknown:
         if str(parts[-1]).isdigit():
             return f"'{place}' stands alone after a comma. Write decimals with a point, as in 0.5."
         if ":" in str(parts[-1]):

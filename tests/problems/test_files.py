@@ -154,6 +154,7 @@ def test_any_world_can_be_aliased_or_changed(world):
         (GRID.replace("S...", "S..Q"), "'Q', which is not under cells"),
         ("grid: ...G .#.X S...", "run into one line"),
         ("grid:\n  - ...\n  - #..", "row 2 is empty. Put quotes"),
+        (TABLE + "V[A]: 0.5", "is not a known key"),
         (TABLE + "Gamma: 0.5", "'gamma' is given twice"),
         ("transitions: [{from: A, to: A, reward: 1,5}]", "decimals with a point"),
         ("transitions: [{from: A, to: A, reward:1}]", "a space after its colon"),
