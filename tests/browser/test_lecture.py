@@ -39,6 +39,7 @@ def test_a_saved_lecture_opens_is_presented_by_clicker_and_is_exported(page, ser
     page.get_by_role("button", name="Open").click()
     page.locator("input[type=file]").set_input_files(tmp_path / "saved.json")
     expect(page.locator(".pl h2")).to_have_text("Words")
+    settle(page)
     page.get_by_role("button", name="Present").click()
     click_through(page, page)
     press(page, "f")

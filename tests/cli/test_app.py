@@ -65,6 +65,10 @@ def test_the_hidden_setting_that_a_class_needs_still_controls_garbage_collection
     assert 'if config.get_option("runner.postScriptGC"):' in inspect.getsource(script_runner)
 
 
+def test_one_user_never_has_two_runs_at_once():
+    assert SETTINGS["runner.fastReruns"] is False
+
+
 def test_an_unknown_origin_is_refused_without_looking_up_an_address(monkeypatch):
     for name in ("get_external_ip", "get_internal_ip"):
         monkeypatch.setattr(net_util, name, lambda: pytest.fail("an address was looked up"))
