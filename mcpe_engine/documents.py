@@ -97,9 +97,10 @@ def load_document(text: str, *, as_text: bool = False) -> Any:
 
 
 def dump_document(data: Any) -> str:
-    return yaml.dump(
+    text = yaml.dump(
         data, Dumper=_Dumper, sort_keys=False, allow_unicode=True, default_flow_style=None, width=110
     )
+    return text.replace("\xa0", r"\_")  # escaped, within the dumper's quotes, it is not taken for pasting
 
 
 def validated(model: type[Model], data: Any, what: str) -> Model:
@@ -223,6 +224,6 @@ _Dumper.add_implicit_resolver("tag:yaml.org,2002:float", _FLOAT, list("-+.012345
 _Dumper.add_representer(
     str,
     lambda dumper, text: dumper.represent_scalar(
-        "tag:yaml.org,2002:str", text, "|" if "\n" in text else None
+        "tag:yaml.org,2002:str", text, '"' if "\xa0" in text else "|" if "\n" in text else None
     ),
 )

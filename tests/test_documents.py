@@ -2,7 +2,7 @@ import contextlib
 import json
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from mcpe_engine.documents import MAX_CHARACTERS, dump_document, load_document, read_text
@@ -28,6 +28,7 @@ def test_aliases_merges_and_json_with_tabs():
 
 
 @given(DATA | st.sampled_from(["09", "1e3", "-.5", "null", "No"]))
+@example({"a": "1,\xa02\n\xa0b", "\xa0": None})
 def test_what_is_written_reads_back(data):
     assert load_document(dump_document(data)) == data
 

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Literal, TypeAlias
 
 from mcpe_engine.errors import InputError
@@ -58,12 +59,17 @@ def mark(question: Question, key: Key, answers: Answers, follow_through: float =
 def _follow_through(
     solver: Solver, typed: dict[str, Typed], verdicts: dict[str, Verdict], tolerance: float
 ) -> None:
-    own = {c: x.value for c, x in typed.items() if x.value is not None and abs(x.value) < _LARGEST_FOLLOWED}
+    own = {cell: x.value for cell, x in typed.items() if x.value is not None and _is_followable(x.value)}
     for cell, value in solver.followed(own).items():
         if verdicts[cell] == "wrong" and typed[cell].equals(value, tolerance):
             verdicts[cell] = "followed"
     if "wrong" not in verdicts.values():  # all that was carried forward is rounding within the tolerance
         verdicts.update({cell: "right" for cell, verdict in verdicts.items() if verdict == "followed"})
+
+
+def _is_followable(value: Fraction) -> bool:
+    """A tiny count would overflow a quotient, as a huge return would a sum."""
+    return value == 0 or 1 / _LARGEST_FOLLOWED < abs(value) < _LARGEST_FOLLOWED
 
 
 def _likely_mistakes(

@@ -69,7 +69,7 @@ def bin_edges(*samples: Floats, including: float = np.nan) -> Floats:
     finite = [sample for sample in finite if sample.size] or [np.zeros(1)]
     ends = [np.quantile(sample, [0.004, 0.996], method="nearest") for sample in finite]
     low, high = np.nanmin([*np.ravel(ends), including]), np.nanmax([*np.ravel(ends), including])
-    if high - low <= 1e-9 * max(abs(low), abs(high)):
+    if high - low <= 1e-9 * max(abs(low), abs(high), 1e-200):
         half = max(abs(low) / 10, 0.5)
         return np.linspace(low - half, high + half, 22)
     count = int(np.clip(1.5 * np.sqrt(max(map(np.size, finite))), 8, _MOST_BINS))

@@ -151,6 +151,11 @@ def test_any_answers_get_a_mark_and_the_right_ones_full_marks(kind, difficulty, 
     assert marks.message
 
 
+def test_a_count_too_small_to_divide_by_is_just_wrong():
+    marks = mark(*TABLE, RIGHT | {"N(A)": "1e-999", "V(A)": "99"})
+    assert (marks.verdicts["N(A)"], marks.verdicts["V(A)"]) == ("wrong", "wrong")
+
+
 def test_a_question_counts_once_and_a_typing_slip_not_at_all():
     progress, attempt = Progress(), Attempt()
     progress.count("td0", attempt, mark(*TABLE, RIGHT | {"V(A)": "4..5"}))

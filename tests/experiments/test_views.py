@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from mcpe_engine.episodes.sampler import sample_episodes
@@ -26,6 +26,7 @@ def test_intervals_are_students():
 
 
 @given(st.lists(st.floats(-1e9, 1e9) | st.sampled_from([np.nan, np.inf]), min_size=1, max_size=60))
+@example([5e-324])
 def test_every_run_with_an_estimate_is_in_a_bin_or_said_to_be_outside(values):
     sample = np.array(values)
     edges = bin_edges(sample, including=0.0)
