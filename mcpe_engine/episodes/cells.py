@@ -74,7 +74,8 @@ def find_header(rows: Iterable[tuple[int, Sequence[str]]]) -> Header | None:
                 raise InputError(f"Line {line}: two columns are called {twice}. Remove or rename one.")
             unused = [cell.strip() for at, cell in enumerate(row) if at not in columns.values()]
             return Header(line, len(row), columns, gammas, list(filter(None, unused)))
-        if len(columns) > 1 and {"episode", "state", "reward"} & set(keys) and not incomplete:
+        is_episode = any("," in cell for cell in row)  # cut at a semicolon in a quoted name
+        if len(columns) > 1 and {"episode", "state", "reward"} & set(keys) and not (incomplete or is_episode):
             missing = " or ".join(role for role in ("state", "reward") if role not in columns)
             incomplete = (
                 f"Line {line}: the table has no {missing} column. It needs episode, state and reward."

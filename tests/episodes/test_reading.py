@@ -154,6 +154,10 @@ def test_thousands_are_read_where_a_cell_shows_the_style(cells):
     assert parse_episodes(text).rewards.tolist() == [1250.5, 2000]
 
 
+def test_an_episode_is_not_taken_for_a_header():
+    assert parse_episodes('state,"(",0,";",cut off').pairs() == [[("state", 0)]]
+
+
 def test_an_accent_is_one_letter_however_it_is_encoded():
     assert parse_episodes("\u00e9,1,e\u0301,2").names == ("\u00e9", "terminal")
 
