@@ -115,14 +115,15 @@ def _spaced_headings(line: str) -> list[str]:
 def _spaced_body(data: Data, header: Header) -> Cells:
     """Columns lined up with spaces. A printed DataFrame's index has no heading."""
     lines = islice(io.TextIOWrapper(io.BytesIO(data), "utf-8-sig"), header.line - 1, None)
-    has_index = next(lines).startswith(" ")
+    is_indented = next(lines).startswith(" ")
 
     def rows() -> Iterator[tuple[int, list[str]]]:
-        nonlocal has_index
+        has_index = None  # the first row settles it, so that a later row cannot lose a cell unnoticed
         for line, row in enumerate(map(str.split, lines), header.line + 1):
             if row and not row[0].startswith(("#", "```")):
-                has_index = has_index and len(row) > header.width and row[0].isdigit()
-                if len(row) != header.width + has_index:
+                if has_index is None:
+                    has_index = is_indented and len(row) > header.width
+                if len(row) != header.width + has_index or (has_index and not row[0].isdigit()):
                     raise InputError(
                         f"Line {line} does not have one cell for each of the header's {header.width} names. "
                         "Separate the cells with commas, so that empty ones and spaces in names show."

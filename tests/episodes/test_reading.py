@@ -303,6 +303,7 @@ def test_a_last_state_that_is_left_elsewhere_asks(text):
         ("C\nB,1", "Line 1: is 'C' a title or an episode"),
         ('{"episode": 1, "state": "A", "reward": 0}', "JSON"),
         ("episode state reward\n1 A 0\n1 room 2 0", "Line 3 does not have one cell for each"),
+        ("  episode state reward\n0 1 A 0\n1 1   5", "Line 3 does not have one cell for each"),
         ("A,1\nCompute V(A) using first-visit MC.", "Line 2 looks like a sentence"),
         ("A,1,B,0,5", "Line 1: the last number"),
         ("A,1e200", "Line 1: rewards go up to"),
