@@ -207,8 +207,11 @@ class _Subject:
                 return [key for key, each in outcomes.items() if not self.differences(visited, each.values)]
             return []
 
-        first, *rest = (giving(*each) for each in replies)
-        return [cause for cause in first if all(cause in each for each in rest)]
+        causes = giving(*replies[0])
+        for reply in replies[1:]:
+            also = giving(*reply) if causes else []
+            causes = [cause for cause in causes if cause in also]
+        return causes
 
     def _ignores_gamma(self) -> bool:
         one, other = (self.reply(TELLING[0]._replace(gamma=gamma)) for gamma in (1.0, 0.5))

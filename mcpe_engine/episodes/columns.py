@@ -48,10 +48,9 @@ def floats(column: Any) -> Floats | None:
 
 def looked_up(values: Any, codes: Any, order: Any = None) -> Any:
     """`values[codes][order]`, on every core. None stands for every row in turn."""
-    codes, order = (order, None) if codes is None else (codes, order)
-    if codes is None:
-        return values
     rows, via = (codes, None) if order is None else (order, codes)
+    if rows is None:
+        return values
     result = np.empty(len(rows), values.dtype)
     cuts = range(LARGE, len(rows), LARGE)
     _each(partial(_look_up, values, via=via), np.split(rows, cuts), np.split(result, cuts))

@@ -3,8 +3,11 @@
 import re
 from collections.abc import Sequence
 from functools import cached_property
+from typing import Literal, TypeAlias
 
 from mcpe_engine.episodes.questions import Reading, ask, quoted
+
+Look: TypeAlias = Literal["surely", "perhaps"] | None  # how much like a title
 
 _NUMBER = r"[+\-−–]?[\d./]*\d"
 _SET_OFF_NUMBER = re.compile(rf"[,;\t|(\[] ?{_NUMBER} ?(?:[,;\t|)\]]|\.?$)|[→⟶⇒]|[-=]>")
@@ -28,25 +31,28 @@ class Titles:
         self.reading = reading
 
     def is_title(self, line: str, number: int, *, above_episodes: bool) -> bool:
-        first, heading = _WORD.match(line), _HEADING.match(line)
+        first = _WORD.match(line)
         if not first or _SET_OFF_NUMBER.search(line):
             return False
-        unlike: object
-        certain: object
-        if _STEPS.fullmatch(line):
-            unlike = heading or (self._punctuated and _STEP.fullmatch(line))
-            certain = heading and self._punctuated
-        else:
-            certain = _HEADING.search(line) or (_PROSE.search(line) and not _LONE_NUMBER.search(line))
-            unlike = (
-                above_episodes
-                and (certain or "," not in line)
-                and (heading or self._punctuated or not re.search(r"\d", line))
-            )
-        if not unlike or not self._words or first[0] in self._words:
+        look = self._as_steps(line) if _STEPS.fullmatch(line) else above_episodes and self._as_words(line)
+        if not look or not self._words or first[0] in self._words:
             return False
         question = f"Line {number}: is {quoted(line)} a title or an episode?"
-        return bool(certain) or ask(question, ("title", "not-a-title"), self.reading) == "title"
+        return look == "surely" or ask(question, ("title", "not-a-title"), self.reading) == "title"
+
+    def _as_steps(self, line: str) -> Look:
+        """For names with numbers after them, which could be read as an episode."""
+        if _HEADING.match(line):
+            return "surely" if self._punctuated else "perhaps"
+        return "perhaps" if self._punctuated and _STEP.fullmatch(line) else None
+
+    def _as_words(self, line: str) -> Look:
+        """For any other line above the episodes."""
+        if not (_HEADING.match(line) or self._punctuated) and re.search(r"\d", line):
+            return None
+        if _HEADING.search(line) or (_PROSE.search(line) and not _LONE_NUMBER.search(line)):
+            return "surely"
+        return None if "," in line else "perhaps"
 
     @cached_property
     def _punctuated(self) -> list[str]:

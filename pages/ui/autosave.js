@@ -1,6 +1,8 @@
 // Streamlit sends a field only when it is left. So that a refresh, or a phone that drops the tab, loses
 // nothing, a field is also sent at each pause in typing, and every keystroke is noted in the tab.
 
+import { typeInto } from "./shell/typing.js";
+
 const PAUSE_MS = 1500;
 const DRAFT = "mcpe-draft";
 const LOOK_AGAIN_MS = 100;
@@ -38,9 +40,7 @@ function restore(draft, looks = 0) {
     if (looks < MOST_LOOKS) setTimeout(restore, LOOK_AGAIN_MS, draft, looks + 1);
     return;
   }
-  // React ignores a value that is set in the usual way.
-  Object.getOwnPropertyDescriptor(Object.getPrototypeOf(field), "value").set.call(field, draft.text);
-  field.dispatchEvent(new InputEvent("input", { bubbles: true }));
+  typeInto(field, draft.text);
   setTimeout(() => {
     send(field);
     note(null);

@@ -2,7 +2,7 @@
 
 from pages.ui.components import component
 
-_autosave = component("mcpe_keep_typing", "autosave.js")
+_autosave = component("mcpe_keep_typing", "shell/typing.js", "autosave.js")
 
 
 def keep_typing(prefix: str) -> None:

@@ -1,16 +1,15 @@
 // Carries on after the server was out of reach. Streamlit reconnects without a run, so a restarted
 // server would drop the user's next action, and it takes the focus and the text from a field being typed in.
 
+import { typeInto } from "./typing.js";
+
 const SETTLE_MS = 300;
 
 function resumeTyping({ field, text }) {
   if (!field.isConnected || field.disabled) return;
   field.focus();
-  // React notices only a value that changes, and that is set as typing sets it.
-  for (const value of ["", text]) {
-    Object.getOwnPropertyDescriptor(Object.getPrototypeOf(field), "value").set.call(field, value);
-    field.dispatchEvent(new Event("input", { bubbles: true }));
-  }
+  // React notices only a value that changes.
+  for (const value of ["", text]) typeInto(field, value);
 }
 
 export function onReconnecting(run) {

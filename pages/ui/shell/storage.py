@@ -9,7 +9,7 @@ from mcpe_engine.scenes.workspace import Report, Workspace
 from pages.ui.components import component
 
 LISTENER_KEY = "mcpe-keep"
-_keep = component("mcpe_storage", "shell/reconnecting.js", "shell/storage.js")
+_keep = component("mcpe_storage", "shell/typing.js", "shell/reconnecting.js", "shell/storage.js")
 
 
 def workspace() -> Workspace:
